@@ -1,0 +1,220 @@
+//! The work of reading and solving boards, for every command that needs their answers.
+
+use std::io::Read;
+use std::time::{Duration, Instant};
+
+use super::pipeline::Work;
+use super::{Case, Failure, Portion, Times};
+use crate::format::{Fault, Origin, Reader};
+use crate::grid::Grid;
+use crate::puzzle::{self, Family, Puzzle, Recipe, Solve};
+
+/// A batch ends at this much text, or this many cases: enough to make the hand-over cheap.
+const BATCH_BYTES: u64 = 1 << 19;
+const BATCH_CASES: usize = 2048;
+/// After a board of more cells, or a batch that holds more bytes, the memory is given back.
+const GIANT: usize = 1 << 23;
+
+pub(super) type Text = Box<dyn Read + Send>;
+
+/// Where the cases come from, and where their answers go.
+pub(super) trait Route: Send + Sync + 'static {
+    fn files(&self) -> usize;
+
+    fn name(&self, file: usize) -> String;
+
+    fn open(&self, file: usize) -> Result<(Text, Box<dyn Delivery>), Failure>;
+
+    /// Which repeat of the dataset a file belongs to, if the run is repeated.
+    fn pass(&self, _file: usize) -> Option<usize> {
+        None
+    }
+}
+
+/// Takes one file's solved batches, in order.
+pub(super) trait Delivery: Send {
+    fn accept(&mut self, puzzle: &dyn Puzzle, batch: &Batch) -> Result<(), Failure>;
+
+    /// The whole file was solved.
+    fn complete(&mut self) -> Result<(), Failure>;
+
+    /// The input has a fault, so it has no answer.
+    fn abandon(&mut self) {}
+}
+
+/// What is done with each case, besides solving it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Extras {
+    pub(super) answers: bool,
+    pub(super) moves: bool,
+    pub(super) proofs: bool,
+}
+
+pub(super) struct Cases<R> {
+    pub(super) route: R,
+    pub(super) puzzles: Vec<&'static dyn Puzzle>,
+    pub(super) extras: Extras,
+}
+
+pub(super) struct Source {
+    reader: Reader<Text>,
+    cases: u64,
+    pass: Option<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct Batch {
+    /// One for each of `cases`, and then spare ones.
+    pub(super) boards: Vec<Grid>,
+    pub(super) cases: Vec<Case>,
+    pub(super) answers: Vec<u8>,
+    pub(super) moves: Vec<u8>,
+    origins: Vec<Origin>,
+    puzzle: Option<usize>,
+    pass: Option<usize>,
+    bytes: u64,
+    end: Option<Result<(), Failure>>,
+}
+
+/// One thread's solver for a puzzle.
+#[derive(Default)]
+pub(super) struct Slot {
+    solver: Option<Box<dyn Solve>>,
+    pass: Option<usize>,
+}
+
+/// Times consecutive stages with one reading of the clock for each.
+struct Stopwatch(Instant);
+
+impl Stopwatch {
+    fn lap(&mut self) -> Duration {
+        let start = std::mem::replace(&mut self.0, Instant::now());
+        self.0 - start
+    }
+}
+
+fn nanos(time: Duration) -> u64 {
+    time.as_nanos() as u64
+}
+
+impl<R: Route> Work for Cases<R> {
+    type Source = Source;
+    type Sink = Box<dyn Delivery>;
+    type Batch = Batch;
+    type Tools = Vec<Slot>;
+
+    fn files(&self) -> usize {
+        self.route.files()
+    }
+
+    fn name(&self, file: usize) -> String {
+        self.route.name(file)
+    }
+
+    fn open(&self, file: usize) -> Result<(Source, Self::Sink), Failure> {
+        let (text, delivery) = self.route.open(file)?;
+        let reader = Reader::new(text, puzzle::alphabets(&self.puzzles));
+        Ok((Source { reader, cases: 0, pass: self.route.pass(file) }, delivery))
+    }
+
+    fn read(&self, Source { reader, cases, pass }: &mut Source, batch: &mut Batch) -> bool {
+        batch.origins.clear();
+        let start = reader.offset();
+        let mut watch = Stopwatch(Instant::now());
+        while batch.end.is_none() && batch.cases.len() < BATCH_CASES && reader.offset() - start < BATCH_BYTES {
+            if batch.boards.len() == batch.cases.len() {
+                batch.boards.push(Grid::default());
+            }
+            let board = &mut batch.boards[batch.cases.len()];
+            match reader.read(board) {
+                Ok(Some(origin)) => {
+                    *cases += 1;
+                    let parse_ns = nanos(watch.lap().saturating_sub(reader.take_waited()));
+                    let (rows, cols) = (board.rows() as u32, board.cols() as u32);
+                    let times = Times { parse_ns, ..Times::default() };
+                    batch.cases.push(Case { number: *cases, rows, cols, times, ..Case::default() });
+                    batch.origins.push(origin);
+                    batch.end = reader.is_finished().then_some(Ok(()));
+                }
+                Ok(None) => batch.end = Some(Ok(())),
+                Err(fault) => batch.end = Some(Err(Failure::in_case(*cases + 1, fault))),
+            }
+        }
+        (batch.puzzle, batch.pass, batch.bytes) = (reader.alphabet(), *pass, reader.offset() - start);
+        batch.end.is_none()
+    }
+
+    fn process(&self, slots: &mut Vec<Slot>, batch: &mut Batch) {
+        batch.answers.clear();
+        batch.moves.clear();
+        let Some(index) = batch.puzzle else { return };
+        slots.resize_with(self.puzzles.len(), Slot::default);
+        let (puzzle, slot) = (self.puzzles[index], &mut slots[index]);
+        let solver = slot.solver.get_or_insert_with(|| puzzle.solver());
+        if std::mem::replace(&mut slot.pass, batch.pass) != batch.pass {
+            solve_decoys(puzzle, &mut **solver, batch.pass.unwrap_or(0) as u64);
+        }
+        if let Err((solved, fault)) = self.solve_batch(&mut **solver, batch) {
+            batch.end = Some(Err(Failure::in_case(batch.cases[solved].number, fault)));
+            batch.cases.truncate(solved);
+        }
+        if batch.boards.iter().any(|board| board.rows() * board.cols() > GIANT) {
+            slot.solver = None;
+        }
+    }
+
+    fn commit(&self, delivery: &mut Self::Sink, batch: &mut Batch) -> Portion {
+        let puzzle = batch.puzzle.map(|index| self.puzzles[index]);
+        let accepted = puzzle.map_or(Ok(()), |puzzle| delivery.accept(puzzle, batch));
+        let end = match accepted.err().map(Err).or(batch.end.take()) {
+            Some(Ok(())) => Some(delivery.complete()),
+            Some(Err(failure)) => {
+                delivery.abandon();
+                Some(Err(failure))
+            }
+            None => None,
+        };
+        let (cases, puzzle) = (batch.cases.clone(), puzzle.map(Puzzle::name));
+        let portion = Portion { puzzle, cases, bytes: batch.bytes, end, ..Portion::default() };
+        let boards: usize = batch.boards.iter().map(Grid::capacity).sum();
+        if 8 * boards > GIANT || batch.answers.capacity() + batch.moves.capacity() > GIANT {
+            *batch = Batch::default();
+        }
+        batch.cases.clear();
+        batch.end = None;
+        portion
+    }
+}
+
+impl<R> Cases<R> {
+    /// On a fault, says how many cases came before it.
+    fn solve_batch(&self, solver: &mut dyn Solve, batch: &mut Batch) -> Result<(), (usize, Fault)> {
+        let mut watch = Stopwatch(Instant::now());
+        for (index, (case, board)) in batch.cases.iter_mut().zip(&batch.boards).enumerate() {
+            case.counts = solver.solve(board).map_err(|error| (index, error.placed(batch.origins[index])))?;
+            case.times.solve_ns = nanos(watch.lap());
+            if self.extras.proofs {
+                let failed = |why| (index, Fault::new(format!("the answer fails its proof, which is a bug: {why}")));
+                solver.certify(board).map_err(failed)?;
+                watch.lap();
+            }
+            if self.extras.answers {
+                solver.write_answer(&mut batch.answers);
+                if self.extras.moves {
+                    solver.write_moves(board, &mut batch.moves);
+                }
+                case.times.write_ns = nanos(watch.lap());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A processor learns the branches of a board that it has just solved, which would flatter a repeat.
+/// Solving other boards first makes it forget, as the rest of a large dataset would.
+fn solve_decoys(puzzle: &dyn Puzzle, solver: &mut dyn Solve, seed: u64) {
+    for index in 0..48 {
+        let recipe = Recipe { density: 0.05 + (index % 8) as f64 / 40.0, ..Recipe::new(Family::RANDOM, 200, 200) };
+        let _ = solver.solve(&recipe.board(puzzle, seed, index));
+    }
+}

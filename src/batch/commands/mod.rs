@@ -1,0 +1,10 @@
+//! What each batch command does with its files.
+
+pub(super) mod check;
+pub(super) mod draw;
+pub(super) mod generate;
+mod repeat;
+pub(super) mod solve;
+mod store;
+pub(super) mod validate;
+pub(super) mod verify;

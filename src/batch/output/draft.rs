@@ -1,0 +1,97 @@
+//! A file that gets its name only when it is whole.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+
+use tempfile::{Builder, TempPath};
+
+/// How the names of temporary files start. The next run removes any that a killed one left.
+pub(super) const PREFIX: &str = ".gridmatch-part";
+
+pub(in crate::batch) struct Draft {
+    pub(super) file: File,
+    /// `None` for a file without a name, which costs less and cannot be left behind.
+    name: Option<TempPath>,
+}
+
+pub(super) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+impl Draft {
+    /// Starts a file that will be published at `target`. A temporary name starts with `prefix`.
+    pub(super) fn new(target: &Path, prefix: &str) -> io::Result<Self> {
+        if let Some(file) = unnamed::create(folder_of(target)) {
+            return Ok(Self { file, name: None });
+        }
+        // `File::create_new` gives the usual permissions, where `tempfile` would give private ones.
+        let named = Builder::new().prefix(prefix).make_in(folder_of(target), |path| File::create_new(path))?;
+        let (file, name) = named.into_parts();
+        Ok(Self { file, name: Some(name) })
+    }
+
+    /// Gives the file its name. Unless `replace` is set, that fails if the name is taken.
+    pub(super) fn publish(self, target: &Path, prefix: &str, replace: bool) -> io::Result<()> {
+        let name = match self.name {
+            Some(name) => {
+                // Network file systems report a full disk only now.
+                self.file.sync_data()?;
+                name
+            }
+            None if !replace => return unnamed::link(&self.file, target),
+            None => {
+                let link = |path: &Path| unnamed::link(&self.file, path);
+                Builder::new().prefix(prefix).make_in(folder_of(target), link)?.into_temp_path()
+            }
+        };
+        if replace { name.persist(target) } else { name.persist_noclobber(target) }.map_err(|failed| failed.error)
+    }
+}
+
+/// Writes a file whole or not at all. A link or a device, such as `/dev/stdout`, is written through.
+pub fn write_whole(target: &Path, content: &[u8]) -> io::Result<()> {
+    if target.is_symlink() || target.exists() && !target.is_file() {
+        return std::fs::write(target, content);
+    }
+    let mut draft = Draft::new(target, PREFIX)?;
+    draft.file.write_all(content)?;
+    draft.publish(target, PREFIX, true)
+}
+
+#[cfg(target_os = "linux")]
+mod unnamed {
+    use std::os::fd::AsRawFd;
+    use std::sync::LazyLock;
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+
+    use super::{File, Path, io};
+
+    /// Before Linux 6.10, an ordinary user can link an open file only through `/proc`.
+    static HAS_PROC: LazyLock<bool> = LazyLock::new(|| Path::new("/proc/self/fd").exists());
+
+    pub(super) fn create(folder: &Path) -> Option<File> {
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        HAS_PROC.then(|| open(folder, flags, Mode::from_raw_mode(0o666)).ok())?.map(File::from)
+    }
+
+    pub(super) fn link(file: &File, target: &Path) -> io::Result<()> {
+        let through_proc =
+            |_| linkat(CWD, format!("/proc/self/fd/{}", file.as_raw_fd()), CWD, target, AtFlags::SYMLINK_FOLLOW);
+        Ok(linkat(file, "", CWD, target, AtFlags::EMPTY_PATH).or_else(through_proc)?)
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod unnamed {
+    use super::{File, Path, io};
+
+    pub(super) fn create(_: &Path) -> Option<File> {
+        None
+    }
+
+    pub(super) fn link(_: &File, _: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+}

@@ -1,0 +1,119 @@
+//! `gridmatch gen`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use gridmatch::batch::{self, Generated};
+use gridmatch::format::printable;
+use gridmatch::grid::MAX_CELLS;
+use gridmatch::puzzle::{Family, Puzzle, Recipe};
+use gridmatch::puzzles;
+use gridmatch::report::count_of;
+
+use super::flags::{PuzzleName, Running};
+use super::progress::Progress;
+use super::{FAILURE, SUCCESS, Signals, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  gridmatch gen minesrev --size 16x30 --cases 50 --seed 7 > games.in
+  gridmatch gen skandi --family knight --size 500x500 --files 20 -o inputs
+  gridmatch gen skandi --suite -o tests";
+
+#[derive(clap::Args)]
+#[command(after_help = after_help())]
+pub(super) struct Args {
+    /// The puzzle
+    #[arg(value_parser = PuzzleName::parser())]
+    puzzle: PuzzleName,
+    /// The pattern
+    #[arg(long, value_name = "F", default_value = "random")]
+    family: String,
+    /// Rows and columns
+    #[arg(long, value_name = "RxC", default_value = "50x50", value_parser = size)]
+    size: (usize, usize),
+    /// The share of random cells, 0 to 1 [default: the family's]
+    #[arg(long, visible_alias = "noise", value_name = "D", value_parser = density)]
+    density: Option<f64>,
+    /// Mirror the pattern left to right
+    #[arg(long)]
+    mirror: bool,
+    /// The cases in each file
+    #[arg(long, value_name = "T", default_value = "1", value_parser = clap::value_parser!(u64).range(1..1 << 40))]
+    cases: u64,
+    /// The same seed gives the same bytes everywhere
+    #[arg(long, value_name = "S", default_value = "1")]
+    seed: u64,
+    /// Write 1.in to N.in
+    #[arg(long, value_name = "N", requires = "output", value_parser = clap::value_parser!(u32).range(1..))]
+    files: Option<u32>,
+    /// Write a full test set within the judge's limits
+    #[arg(long, requires = "output", conflicts_with_all = ["family", "size", "density", "mirror", "cases", "files"])]
+    suite: bool,
+    /// Where to write [default: stdout]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// Replace different files that gridmatch does not own
+    #[arg(long)]
+    overwrite: bool,
+    #[command(flatten)]
+    running: Running,
+}
+
+fn families(puzzle: &dyn Puzzle) -> impl Iterator<Item = Family> {
+    [Family::RANDOM].into_iter().chain(puzzle.families().iter().copied())
+}
+
+fn family_names(puzzle: &dyn Puzzle) -> String {
+    families(puzzle).map(|family| family.name).collect::<Vec<_>>().join(", ")
+}
+
+fn after_help() -> String {
+    let lines = puzzles::ALL.iter().map(|&puzzle| format!("  {:<9} {}\n", puzzle.name(), family_names(puzzle)));
+    format!("Families:\n{}\n{EXAMPLES}", lines.collect::<String>())
+}
+
+fn size(text: &str) -> Result<(usize, usize), String> {
+    let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    match (rows.parse::<usize>(), cols.parse::<usize>()) {
+        (Ok(rows), Ok(cols)) if (1..=MAX_CELLS).contains(&rows.saturating_mul(cols)) => Ok((rows, cols)),
+        _ => Err(format!("a size is rows x columns, such as 16x30, with 1 to {MAX_CELLS} cells")),
+    }
+}
+
+fn density(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|density| (0.0..=1.0).contains(density)).ok_or("a density is from 0 to 1, such as 0.15")
+}
+
+pub(super) fn run(args: Args, signals: &Signals) -> Result<u8> {
+    let puzzle = args.puzzle.puzzle();
+    let family = families(puzzle).find(|family| family.name == args.family).with_context(|| {
+        format!("{} has no family {:?}; choose from {}", puzzle.name(), args.family, family_names(puzzle))
+    })?;
+    let (rows, cols) = args.size;
+    let recipe = Recipe { family, rows, cols, density: args.density.unwrap_or(family.density), mirror: args.mirror };
+    let files = match args.suite {
+        true => Generated::Suite(puzzle.suite(args.seed)),
+        false => {
+            Generated::Series { recipe, seed: args.seed, files: args.files.unwrap_or(1) as usize, cases: args.cases }
+        }
+    };
+    let Some(folder) = args.output else {
+        batch::generate_stream(puzzle, files, std::io::stdout(), &args.running.control())?;
+        return Ok(SUCCESS);
+    };
+    if folder.is_file() {
+        bail!("-o names a folder, but {} is a file; for one file, redirect stdout", folder.display());
+    }
+    let bytes = files.bytes();
+    let progress = Progress::start(move || bytes, &args.running, signals);
+    let totals = batch::generate(puzzle, files, &folder, args.overwrite, &progress.control, &mut |it| {
+        progress.note_failure(it)
+    })?;
+    drop(progress);
+    if !args.running.quiet {
+        let (files, folder) = (count_of(totals.files - totals.failures, "file"), folder.to_string_lossy());
+        terminal::print(format!("{files} in {}\n", printable(&folder)))?;
+    }
+    Ok(if totals.failures == 0 { SUCCESS } else { FAILURE })
+}

@@ -1,0 +1,68 @@
+//! `gridmatch validate`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use gridmatch::{batch, puzzle};
+
+use super::flags::{self, Finding, Running};
+use super::progress::Progress;
+use super::verify::{conclude, list_failure};
+use super::{FAILURE, SUCCESS, Signals, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  gridmatch validate tests/subtask2 --subtask 2
+  gridmatch validate --puzzle skandi --protocol kattis < 1.in";
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Protocol {
+    Testlib,
+    Kattis,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// Files, folders or archives [default: stdin]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Also enforce this subtask's limits
+    #[arg(long, value_name = "N")]
+    subtask: Option<usize>,
+    /// Exit as a judge expects: 0 or 3, or 42 or 43
+    #[arg(long)]
+    protocol: Option<Protocol>,
+    /// testlib passes these. They change nothing.
+    #[arg(long, alias = "group", alias = "testOverviewLogFileName", hide = true)]
+    testset: Vec<String>,
+    #[command(flatten)]
+    finding: Finding,
+    #[command(flatten)]
+    running: Running,
+}
+
+pub(super) fn run(args: Args, signals: &Signals) -> Result<u8> {
+    let puzzles = args.finding.which.puzzles();
+    let subtasks = puzzles.iter().filter_map(|puzzle| Some(puzzle.limits()?.subtasks.len())).max().unwrap_or(0);
+    if let Some(subtask) = args.subtask.filter(|subtask| !(1..=subtasks).contains(subtask)) {
+        let remedy = if subtasks == 0 { "leave --subtask out".into() } else { format!("choose 1 to {subtasks}") };
+        bail!("there is no subtask {subtask}; {remedy}");
+    }
+    let is_valid = if args.paths.is_empty() || flags::is_stdin(&args.paths)? {
+        let verdict = puzzle::validate(std::io::stdin(), puzzles, args.subtask);
+        verdict.inspect_err(|fault| terminal::note(&fault.in_file("<stdin>"))).is_ok()
+    } else {
+        let dataset = flags::find(args.finding.selection(args.paths))?;
+        let progress = Progress::of_dataset(&dataset, 1, &args.running, signals);
+        let totals = batch::validate(&dataset, args.subtask, &progress.control, &mut |it| list_failure(&progress, it))?;
+        drop(progress);
+        conclude(totals, ["valid", "invalid"], &args.running, signals)? == SUCCESS
+    };
+    let [valid, invalid] = match args.protocol {
+        None => [SUCCESS, FAILURE],
+        Some(Protocol::Testlib) => [0, 3],
+        Some(Protocol::Kattis) => [42, 43],
+    };
+    Ok(if is_valid { valid } else { invalid })
+}

@@ -1,0 +1,274 @@
+//! Reading the rows of one board. Plain rows go through the vector kernel in bulk; any other row is
+//! read on its own, so tolerance costs clean files nothing.
+
+use std::io::Read;
+
+use super::fault::{character, excerpt, plural};
+use super::line::{Line, Numbers, is_separator};
+use super::scanner::{Scanner, WINDOW};
+use super::{Fault, Origin};
+use crate::grid::pack::Packer;
+use crate::grid::{Grid, MAX_CELLS, Symbols};
+
+/// The most text without a board in it that may stand between two lines that count.
+const MAX_FILLER: u64 = 1 << 20;
+
+/// The longest row that has anything but cells in it.
+const MAX_SPACED_ROW: usize = 1 << 26;
+
+pub(super) struct Rows<R> {
+    pub(super) scanner: Scanner<R>,
+    pub(super) alphabets: Vec<Symbols>,
+    /// The alphabet of the file's first row, which all others must share.
+    pub(super) alphabet: Option<usize>,
+    /// What followed the cells on the last plain row, and presumably will on the next.
+    ending: Vec<u8>,
+}
+
+/// A row that was read on its own.
+struct Row {
+    width: usize,
+    /// Changes if a cell moves to another field of a table.
+    fields: u64,
+    origin: Origin,
+}
+
+impl<R: Read> Rows<R> {
+    pub(super) fn new(source: R, alphabets: Vec<Symbols>) -> Self {
+        Self { scanner: Scanner::new(source), alphabets, alphabet: None, ending: b"\n".to_vec() }
+    }
+
+    /// Passes lines while `skip` says so, besides blank ones and comments. Returns how many it passed.
+    pub(super) fn skip_lines(&mut self, mut skip: impl FnMut(Line, u64, &[Symbols]) -> bool) -> Result<u64, Fault> {
+        let (start, first_line) = (self.scanner.offset(), self.scanner.line);
+        loop {
+            let number = self.scanner.line;
+            let Some(line) = self.scanner.peek_line()? else { break };
+            if !line.is_filler(&self.alphabets) && !skip(line, number, &self.alphabets) {
+                break;
+            }
+            let len = line.0.len();
+            if len == WINDOW {
+                let cause = format!("the line is no row, and is longer than the limit of {WINDOW} bytes");
+                return Err(Fault::at(self.scanner.place(1), cause));
+            }
+            self.scanner.advance(len);
+            self.scanner.end_line()?;
+            if self.scanner.offset() - start > MAX_FILLER {
+                let cause = "no board within the limit of 1 MiB of titles, comments and blank lines";
+                return Err(Fault::at(self.scanner.place(1), cause));
+            }
+        }
+        Ok(self.scanner.line - first_line)
+    }
+
+    pub(super) fn skip_filler(&mut self) -> Result<u64, Fault> {
+        self.skip_lines(|_, _, _| false)
+    }
+
+    /// Reads the rows of a board whose size was given.
+    #[inline]
+    pub(super) fn read_sized(&mut self, grid: &mut Grid, rows: usize, cols: usize) -> Result<Origin, Fault> {
+        let mut packer = Packer::new(grid, self.symbols()?);
+        let mut origin = Origin::plain(self.scanner.line);
+        let mut done = self.read_plain(&mut packer, rows, cols)?;
+        while done < rows {
+            self.skip_filler()?;
+            self.expect_row(done, rows, cols)?;
+            let row = self.read_row(&mut packer, MAX_CELLS - done * cols)?;
+            if row.width != cols {
+                return Err(self.wrong_width(&row, done, rows, cols)?);
+            }
+            origin.include(done, row.origin);
+            done += 1 + self.read_plain(&mut packer, rows - done - 1, cols)?;
+        }
+        packer.finish(rows, cols);
+        Ok(origin)
+    }
+
+    /// Reads rows to the end of the file, or to a closing `0 0`.
+    pub(super) fn read_bare(&mut self, grid: &mut Grid) -> Result<Origin, Fault> {
+        let mut packer = Packer::new(grid, self.symbols()?);
+        let first = self.read_row(&mut packer, MAX_CELLS)?;
+        let (cols, mut rows, mut origin) = (first.width, 1, first.origin);
+        let mut spacing = None;
+        loop {
+            let gap = self.skip_filler()?;
+            let Some(line) = self.scanner.peek_line()? else { break };
+            let is_row = line.row_width(&self.alphabets[self.alphabet.unwrap_or(0)..][..1]) == Some(cols);
+            match line.numbers() {
+                Some(Numbers::Two(0, 0)) if !is_row => break,
+                Some(Numbers::Two(..)) if line.row_width(&self.alphabets).is_none() => {
+                    let cause = "a size follows rows that have none; give every board its size";
+                    return Err(Fault::at(self.scanner.place(1), cause));
+                }
+                _ => {}
+            }
+            let row = self.read_row(&mut packer, MAX_CELLS - rows * cols)?;
+            let fail = |column, cause: String| Err(Fault::at(row.origin.column(column), cause));
+            if *spacing.get_or_insert(gap) != gap {
+                let cause = "blank lines part these rows unevenly, so they could be one board or several; \
+                             put a line with the size (rows, then columns) above each board";
+                return fail(0, cause.into());
+            } else if row.width != cols {
+                let cause = format!("row {} has {}, but the first has {cols}", rows + 1, plural(row.width, "cell"));
+                return fail(row.width.min(cols), cause);
+            } else if row.fields != first.fields {
+                return fail(0, "the cells are not in the same fields as the first row's; is one empty?".into());
+            }
+            origin.include(rows, row.origin);
+            rows += 1;
+            if gap == 0 && first.fields == 0 {
+                rows += self.read_plain(&mut packer, MAX_CELLS / cols - rows, cols)?;
+            }
+        }
+        packer.finish(rows, cols);
+        Ok(origin)
+    }
+
+    #[inline]
+    fn symbols(&mut self) -> Result<Symbols, Fault> {
+        if self.alphabet.is_none() {
+            self.skip_filler()?;
+            let (alphabet, cells) = self.scanner.peek_line()?.unwrap_or(Line(b"")).likeliest(&self.alphabets);
+            self.alphabet = (cells > 0).then_some(alphabet);
+        }
+        Ok(self.alphabets[self.alphabet.unwrap_or(0)])
+    }
+
+    /// Reads up to `rows` plain rows, and returns how many there were.
+    #[inline]
+    fn read_plain(&mut self, packer: &mut Packer, rows: usize, cols: usize) -> Result<usize, Fault> {
+        let line_len = cols + self.ending.len();
+        let mut done = 0;
+        while done < rows && self.scanner.fill(line_len)?.len() >= line_len {
+            let taken = packer.push_plain_rows(self.scanner.padded_text(), rows - done, cols, &self.ending);
+            self.scanner.advance(taken * line_len);
+            self.scanner.line += taken as u64;
+            done += taken;
+            if self.scanner.text().len() >= line_len {
+                break;
+            }
+        }
+        Ok(done)
+    }
+
+    /// Names the cause if the board ends where the size promised a row.
+    fn expect_row(&mut self, done: usize, rows: usize, cols: usize) -> Result<(), Fault> {
+        let what_ends_it = match self.scanner.peek_line()? {
+            None => "the file ends",
+            Some(line) if line.marks().nth(16).is_some() || line.marks().count() == cols => return Ok(()),
+            Some(line) if line.row_width(&self.alphabets).is_some() => return Ok(()),
+            Some(line) if line.numbers().is_some() => "the next header comes",
+            Some(_) => return Ok(()),
+        };
+        let cause = format!("the header says {}, but {what_ends_it} after {done}", plural(rows, "row"));
+        Err(Fault::at(self.scanner.place(1), cause))
+    }
+
+    fn wrong_width(&mut self, row: &Row, done: usize, rows: usize, cols: usize) -> Result<Fault, Fault> {
+        self.skip_filler()?;
+        let next_width = self.scanner.peek_line()?.and_then(|line| line.row_width(&self.alphabets));
+        let (size, width) = (format!("the header says {} of {cols}", plural(rows, "row")), row.width);
+        let cause = if done == 0 && next_width == Some(width) {
+            let hint = if width == rows { "; rows come first, then columns" } else { "" };
+            format!("{size}, but the rows are {width} long{hint}")
+        } else {
+            let end =
+                if next_width.is_none() && self.scanner.text().is_empty() { ", and the file ends there" } else { "" };
+            format!("{size}, but row {} is {width} long{end}", done + 1)
+        };
+        Ok(Fault::at(row.origin.column(width.min(cols)), cause))
+    }
+
+    /// Reads one row of at most `most` cells, with any padding and separators.
+    fn read_row(&mut self, packer: &mut Packer, most: usize) -> Result<Row, Fault> {
+        let mut row = Row { width: 0, fields: 0, origin: Origin::plain(self.scanner.line) };
+        while row.width <= most && !self.scanner.fill(1)?.is_empty() {
+            let taken = packer.push_leading_cells(self.scanner.padded_text());
+            self.scanner.advance(taken);
+            row.width += taken;
+            if !self.scanner.text().is_empty() {
+                break;
+            }
+        }
+        if row.width <= most {
+            self.learn_ending(row.width)?;
+            self.read_spaced_cells(packer, &mut row)?;
+        }
+        if row.width > most {
+            let cause = format!("the board has more than the limit of {MAX_CELLS} cells");
+            return Err(Fault::at(row.origin.column(most), cause));
+        }
+        packer.end_row();
+        self.scanner.end_line()?;
+        Ok(row)
+    }
+
+    fn learn_ending(&mut self, plain_cells: usize) -> Result<(), Fault> {
+        let text = self.scanner.fill(4)?;
+        let padding = text.iter().take(2).take_while(|&&byte| byte == b' ').count();
+        let newline = [&b"\n"[..], b"\r\n"].into_iter().find(|&newline| text[padding..].starts_with(newline));
+        if let Some(newline) = newline.filter(|_| plain_cells > 0) {
+            self.ending.clear();
+            self.ending.extend_from_slice(&text[..padding + newline.len()]);
+        }
+        Ok(())
+    }
+
+    /// Reads on to the end of the line, a byte at a time.
+    fn read_spaced_cells(&mut self, packer: &mut Packer, row: &mut Row) -> Result<(), Fault> {
+        let symbols = self.alphabets[self.alphabet.unwrap_or(0)];
+        let (plain, mut column, mut field) = (row.width, row.width, 0);
+        loop {
+            let text = self.scanner.fill(1)?;
+            let (mut piece, mut count, mut taken) = (0, 0, 0);
+            while let Some(&byte) = text.get(taken).filter(|_| count < 64) {
+                if symbols.contains(byte) {
+                    if row.width + count < 2 {
+                        row.origin.note_cell(row.width + count, column + taken + 1);
+                    }
+                    piece |= u64::from(byte == symbols.set) << count;
+                    count += 1;
+                    row.fields += field;
+                } else if is_separator(byte) {
+                    field += u64::from(matches!(byte, b',' | b';' | b'\t'));
+                } else {
+                    break;
+                }
+                taken += 1;
+            }
+            packer.push(piece, count);
+            self.scanner.advance(taken);
+            row.width += count;
+            column += taken;
+            if column - plain > MAX_SPACED_ROW {
+                let cause = "a row with separators is longer than the limit of 64 MiB";
+                return Err(Fault::at(self.scanner.place(column), cause));
+            } else if taken == 0 {
+                return match self.scanner.fill(32)? {
+                    [] | [b'\n' | b'\r', ..] => Ok(()),
+                    _ => Err(self.stray(column, row.width)),
+                };
+            }
+        }
+    }
+
+    fn stray(&self, column: usize, cells_before: usize) -> Fault {
+        let text = self.scanner.text();
+        let line = Line(text.split(|&byte| byte == b'\n' || byte == b'\r').next().unwrap_or_default());
+        let cause = if cells_before == 0 && line.has_word() && line.0.is_ascii() {
+            format!("expected a row, but found {}", excerpt(line.0))
+        } else {
+            not_a_cell(text, self.alphabet.map_or(&self.alphabets[..], |index| &self.alphabets[index..=index]))
+        };
+        Fault::at(self.scanner.place(column + 1), cause)
+    }
+}
+
+/// The cause for the stray character that `text` starts with.
+pub(super) fn not_a_cell(text: &[u8], alphabets: &[Symbols]) -> String {
+    let pair = |symbols: &Symbols| format!("'{}' and '{}'", symbols.clear as char, symbols.set as char);
+    let pairs: Vec<_> = alphabets.iter().map(pair).collect();
+    format!("{} is not a cell; the cells here are {}", character(text), pairs.join(", or "))
+}

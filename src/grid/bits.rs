@@ -1,0 +1,136 @@
+//! Reading strings of bits that are stored in words, lowest bit first.
+
+use fearless_simd::{mask8x64, prelude::*, u8x64, u32x16};
+
+#[inline(always)]
+pub(crate) fn get(words: &[u64], position: usize) -> bool {
+    words[position / 64] >> (position % 64) & 1 != 0
+}
+
+#[inline(always)]
+pub(crate) fn set(words: &mut [u64], position: usize) {
+    words[position / 64] |= 1 << (position % 64);
+}
+
+#[inline(always)]
+pub(crate) fn count(words: &[u64]) -> usize {
+    let mut total = 0;
+    for word in words {
+        total += word.count_ones() as usize;
+    }
+    total
+}
+
+/// A word with its lowest `count` bits set; all of them from 64 on.
+#[inline(always)]
+pub(crate) fn low(count: usize) -> u64 {
+    if count < 64 { (1 << count) - 1 } else { u64::MAX }
+}
+
+/// The 64 bits from bit `offset` (below 64) of the two-word string `first`, `second`.
+#[inline(always)]
+pub(crate) fn funnel(first: u64, second: u64, offset: usize) -> u64 {
+    first >> offset | second << 1 << (63 - offset)
+}
+
+/// The 64 bits from `position` on. Bits past the end are clear.
+#[inline(always)]
+pub(crate) fn window(words: &[u64], position: usize) -> u64 {
+    let word = |index: usize| words.get(index).copied().unwrap_or(0);
+    funnel(word(position / 64), word(position / 64 + 1), position % 64)
+}
+
+/// Combines `other` into `words`, word by word.
+#[inline(always)]
+pub(crate) fn update(words: &mut [u64], other: &[u64], combine: impl Fn(u64, u64) -> u64) {
+    for (word, &other) in words.iter_mut().zip(other) {
+        *word = combine(*word, other);
+    }
+}
+
+/// The positions of the set bits, ascending.
+#[inline(always)]
+pub(crate) fn ones(words: &[u64]) -> impl Iterator<Item = usize> {
+    words.iter().enumerate().flat_map(|(index, &word)| Ones(word).map(move |bit| index * 64 + bit))
+}
+
+/// The indices of one word's set bits, ascending.
+pub(crate) struct Ones(pub(crate) u64);
+
+impl Iterator for Ones {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let word = self.0;
+        self.0 &= word.wrapping_sub(1);
+        (word != 0).then(|| word.trailing_zeros() as usize)
+    }
+}
+
+/// Lists set bits a block at a time. Unlike [`ones`], it has no branch for the processor to
+/// mispredict at the end of each word.
+#[derive(Debug, Default)]
+pub(crate) struct Lister {
+    positions: Vec<u32>,
+}
+
+impl Lister {
+    /// The words in a block: few enough for the list to stay in the first-level cache.
+    pub(crate) const BLOCK: usize = 64;
+
+    /// The positions of the set bits in `words`, which is block number `block` of its string.
+    #[inline(always)]
+    pub(crate) fn list<S: Simd>(&mut self, simd: S, block: usize, words: &[u64]) -> &[u32] {
+        if self.positions.len() < words.len() * 64 {
+            self.positions.resize(words.len() * 64, 0);
+        }
+        let indices = u8x64::from_fn(simd, |lane| lane as u8);
+        let mut base = u32x16::splat(simd, (block * Self::BLOCK * 64) as u32);
+        let mut count = 0;
+        for &word in words {
+            let mut found = indices.compress(mask8x64::from_bitmask(simd, word));
+            let end = count + word.count_ones() as usize;
+            loop {
+                (found.widen().0.widen().0 + base).store_slice(&mut self.positions[count..count + 16]);
+                count += 16;
+                if count >= end {
+                    break;
+                }
+                found = found.slide::<16>(0);
+            }
+            count = end;
+            base += 64;
+        }
+        &self.positions[..count]
+    }
+}
+
+/// Counts the set bits up to any position in constant time.
+#[derive(Debug, Default)]
+pub(crate) struct Ranks {
+    pub(crate) words: Vec<u64>,
+    before: Vec<u32>,
+}
+
+impl Ranks {
+    /// Prepares for queries on `words`, and returns how many bits are set.
+    #[inline(always)]
+    pub(crate) fn index(&mut self) -> usize {
+        self.before.resize(self.words.len(), 0);
+        let mut total = 0;
+        for (before, word) in self.before.iter_mut().zip(&self.words) {
+            *before = total;
+            total += word.count_ones();
+        }
+        total as usize
+    }
+
+    /// A function from a position to the number of set bits at or before it.
+    #[inline(always)]
+    pub(crate) fn counter(&self) -> impl Fn(usize) -> u32 {
+        let (words, before) = (&self.words[..], &self.before[..self.words.len()]);
+        #[inline(always)]
+        move |position| before[position / 64] + (words[position / 64] << (63 - position % 64)).count_ones()
+    }
+}

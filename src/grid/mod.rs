@@ -1,0 +1,190 @@
+//! Boards as strings of bits, and the word-parallel operations that the solvers are built from.
+//!
+//! Rows lie end to end, each followed by one clear *guard* bit. Cell (row, col) is therefore bit
+//! `row * stride + col`, called its *position*, with `stride = cols + 1`. A step to any neighbour is
+//! a shift of the whole string, and no shape wastes space, so narrow and wide boards share all code.
+
+pub(crate) mod bits;
+pub(crate) mod neighbours;
+pub(crate) mod pack;
+pub(crate) mod sweep;
+
+/// The most cells that a board may have.
+pub const MAX_CELLS: usize = 1 << 28;
+
+/// A cell of a board. Rows and columns count from 0; it is displayed counting from 1, as judges do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell {
+    /// The row, from the top.
+    pub row: usize,
+    /// The column, from the left.
+    pub col: usize,
+}
+
+impl std::fmt::Display for Cell {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "({}, {})", self.row + 1, self.col + 1)
+    }
+}
+
+/// The two characters that a puzzle writes its cells with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symbols {
+    /// A clear cell.
+    pub clear: u8,
+    /// A set cell.
+    pub set: u8,
+}
+
+impl Symbols {
+    pub(crate) fn contains(self, byte: u8) -> bool {
+        byte == self.clear || byte == self.set
+    }
+}
+
+/// A rectangular board whose cells are set (a mine, a filled cell) or clear.
+///
+/// ```
+/// use gridmatch::grid::Grid;
+///
+/// let mut grid = Grid::from_fn(2, 3, |row, col| row == col);
+/// grid.set(0, 2, true);
+/// assert!(grid.get(1, 1) && !grid.get(1, 2));
+/// assert_eq!(grid.count(), 3);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Grid {
+    rows: usize,
+    cols: usize,
+    /// Exactly the words that hold `rows * stride` bits. Bits that are not cells are clear.
+    words: Vec<u64>,
+}
+
+impl Grid {
+    /// A board of clear cells. Panics if it has more than [`MAX_CELLS`].
+    pub fn new(rows: usize, cols: usize) -> Self {
+        let mut grid = Self::default();
+        grid.reset(rows, cols);
+        grid
+    }
+
+    /// A board on which `is_set(row, col)` decides each cell, in row-major order.
+    pub fn from_fn(rows: usize, cols: usize, mut is_set: impl FnMut(usize, usize) -> bool) -> Self {
+        let mut grid = Self::new(rows, cols);
+        for row in 0..rows {
+            for first in (0..cols).step_by(64) {
+                let piece = (first..cols.min(first + 64)).map(|col| u64::from(is_set(row, col)) << (col - first));
+                grid.insert(row, first, piece.sum());
+            }
+        }
+        grid
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of columns.
+    pub fn cols(&self) -> usize {
+        self.cols
+    }
+
+    /// Whether a cell is set. Panics outside the board.
+    #[inline]
+    pub fn get(&self, row: usize, col: usize) -> bool {
+        bits::get(&self.words, self.position(row, col))
+    }
+
+    /// Sets or clears a cell. Panics outside the board.
+    #[inline]
+    pub fn set(&mut self, row: usize, col: usize, value: bool) {
+        let position = self.position(row, col);
+        let word = &mut self.words[position / 64];
+        *word = *word & !(1 << (position % 64)) | u64::from(value) << (position % 64);
+    }
+
+    /// The number of set cells.
+    pub fn count(&self) -> usize {
+        bits::count(&self.words)
+    }
+
+    /// The set cells, in row-major order.
+    pub fn set_cells(&self) -> impl Iterator<Item = Cell> {
+        bits::ones(&self.words).map(|position| self.cell_at(position))
+    }
+
+    /// Makes this a board of clear cells, in the memory that it has.
+    pub(crate) fn reset(&mut self, rows: usize, cols: usize) {
+        assert!(rows.max(1).saturating_mul(cols.max(1)) <= MAX_CELLS, "{rows}x{cols} is past the cell limit");
+        (self.rows, self.cols) = (rows, cols);
+        self.words.clear();
+        self.words.resize((rows * (cols + 1)).div_ceil(64), 0);
+    }
+
+    /// Sets the cells of `row` from `col` on that `piece` has a bit for. The row must be long enough.
+    #[inline]
+    pub(crate) fn insert(&mut self, row: usize, col: usize, piece: u64) {
+        let position = self.position(row, col);
+        self.words[position / 64] |= piece << (position % 64);
+        if let Some(next) = self.words.get_mut(position / 64 + 1) {
+            *next |= piece >> 1 >> (63 - position % 64);
+        }
+    }
+
+    #[inline]
+    fn position(&self, row: usize, col: usize) -> usize {
+        assert!(row < self.rows && col < self.cols, "the cell is outside the board");
+        row * self.stride() + col
+    }
+
+    #[inline]
+    pub(crate) fn cell_at(&self, position: usize) -> Cell {
+        let (position, stride) = (position as u32, self.stride() as u32);
+        Cell { row: (position / stride) as usize, col: (position % stride) as usize }
+    }
+
+    #[inline]
+    pub(crate) fn stride(&self) -> usize {
+        self.cols + 1
+    }
+
+    #[inline]
+    pub(crate) fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    /// The caller keeps every bit that is not a cell clear.
+    #[inline]
+    pub(crate) fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+
+    /// The bytes of memory that the board holds on to.
+    pub(crate) fn capacity(&self) -> usize {
+        self.words.capacity() * 8
+    }
+
+    /// Fills `mask` with a bit for every cell, set or clear, and none for the guards or past the end.
+    #[inline(always)]
+    pub(crate) fn cell_mask(&self, mask: &mut Vec<u64>) {
+        let stride = self.stride();
+        let mut guards = 1u64;
+        let mut span = stride;
+        while span < 64 {
+            guards |= guards << span;
+            span *= 2;
+        }
+        let slip = (64 % stride as u32) as usize;
+        let mut first_guard = self.cols;
+        mask.clear();
+        mask.resize(self.words.len(), 0);
+        for word in mask.iter_mut() {
+            *word = !guards.unbounded_shl(first_guard as u32);
+            first_guard = if first_guard < slip { first_guard + stride } else { first_guard } - slip;
+        }
+        if let Some(last) = mask.last_mut() {
+            *last &= u64::MAX >> ((self.rows * stride).wrapping_neg() % 64);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Maximum matching in any graph: match the leaves, then search what is left with blossoms.
+
+use std::hint::select_unpredictable;
+
+use super::{Adjacency, NONE, blossom::Forest, greedy::KarpSipser, refill};
+
+/// A reusable solver for maximum matching in general graphs.
+///
+/// The worst case is O(V·E·log V); sparse graphs take close to linear time. Tested against petgraph
+/// and by its certificates in `tests/matching.rs`.
+///
+/// ```
+/// use gridmatch::matching::GeneralMatcher;
+///
+/// // Vertex 0 joins a triangle to two single vertices.
+/// let edges = [(0, 1), (0, 2), (0, 3), (3, 4), (4, 5), (5, 3)];
+/// let mut matcher = GeneralMatcher::default();
+/// assert_eq!(matcher.solve(6, &edges), 2);
+/// // Without vertex 0 there are three odd components, so (6 + 1 - 3) / 2 edges is the most.
+/// assert_eq!(matcher.barrier(&edges), [0]);
+/// ```
+#[derive(Debug, Default)]
+pub struct GeneralMatcher {
+    mate: Vec<u32>,
+    /// The edges between free vertices.
+    live: Vec<(u32, u32)>,
+    /// One word for each vertex, for whichever step is running.
+    scratch: Vec<u32>,
+    /// The vertices that are left after the leaves. The search numbers them by their place here.
+    core: Vec<u32>,
+    core_mate: Vec<u32>,
+    graph: Adjacency,
+    greedy: KarpSipser,
+    forest: Forest,
+}
+
+impl GeneralMatcher {
+    /// Finds a maximum matching and returns its size. Loops and repeated edges are allowed.
+    ///
+    /// Panics if an edge has an end that is not below `vertices`.
+    pub fn solve(&mut self, vertices: usize, edges: &[(u32, u32)]) -> usize {
+        assert!(vertices < NONE as usize, "too many vertices");
+        refill(&mut self.mate, vertices, NONE);
+        self.scratch.resize(vertices, 0);
+        self.live.clear();
+        self.live.extend_from_slice(edges);
+        self.drop_dead_edges();
+        let mut size = 0;
+        while !self.live.is_empty() {
+            let before = self.live.len();
+            size += self.match_leaves();
+            self.drop_dead_edges();
+            // Stopping once a round gains little keeps the total linear, even on a long path.
+            if self.live.len() * 8 > before * 7 {
+                return size + self.match_core();
+            }
+        }
+        size
+    }
+
+    /// The vertex that `vertex` is matched to.
+    pub fn mate(&self, vertex: u32) -> Option<u32> {
+        Some(self.mate[vertex as usize]).filter(|&mate| mate != NONE)
+    }
+
+    /// The certificate for the last [`solve`](Self::solve), given the same edges: a set U, in order,
+    /// such that the matching has (V + |U| − odd components of G − U) / 2 edges. By the Tutte–Berge
+    /// formula, no matching has more.
+    pub fn barrier(&mut self, edges: &[(u32, u32)]) -> Vec<u32> {
+        self.live.clear();
+        self.live.extend(edges.iter().filter(|(a, b)| a != b));
+        self.graph.fill_undirected(self.mate.len(), &self.live, &mut self.scratch);
+        self.forest.maximise(&self.graph, &mut self.mate);
+        self.forest.odd_vertices().collect()
+    }
+
+    /// Keeps the edges between two free vertices, and notes one neighbour of each end in `scratch`.
+    fn drop_dead_edges(&mut self) {
+        let (mate, neighbour, live) = (&self.mate[..], &mut self.scratch[..], &mut self.live[..]);
+        let mut kept = 0;
+        for index in 0..live.len() {
+            let (a, b) = live[index];
+            live[kept] = (a, b);
+            kept += usize::from((mate[a as usize] & mate[b as usize] == NONE) & (a != b));
+        }
+        for &(a, b) in &live[..kept] {
+            neighbour[a as usize] = b;
+            neighbour[b as usize] = a;
+        }
+        self.live.truncate(kept);
+    }
+
+    /// Matches leaves to their only neighbours, which some maximum matching also does. It works on
+    /// the edge list without branches, and most boards need nothing else.
+    fn match_leaves(&mut self) -> usize {
+        let (mate, only) = (&mut self.mate[..], &mut self.scratch[..]);
+        for &(a, b) in &self.live {
+            only[a as usize] = select_unpredictable(only[a as usize] == b, b, NONE);
+            only[b as usize] = select_unpredictable(only[b as usize] == a, a, NONE);
+        }
+        let mut matched = 0;
+        for &(a, b) in &self.live {
+            let (mate_a, mate_b) = (mate[a as usize], mate[b as usize]);
+            let take = (mate_a & mate_b == NONE) & (only[a as usize] & only[b as usize] != NONE);
+            mate[a as usize] = select_unpredictable(take, b, mate_a);
+            mate[b as usize] = select_unpredictable(take, a, mate_b);
+            matched += usize::from(take);
+        }
+        matched
+    }
+
+    fn match_core(&mut self) -> usize {
+        let place = &mut self.scratch;
+        for &(a, b) in &self.live {
+            (place[a as usize], place[b as usize]) = (NONE, NONE);
+        }
+        self.core.clear();
+        for end in self.live.iter_mut().flat_map(|(a, b)| [a, b]) {
+            if place[*end as usize] == NONE {
+                place[*end as usize] = self.core.len() as u32;
+                self.core.push(*end);
+            }
+            *end = place[*end as usize];
+        }
+        self.graph.fill_undirected(self.core.len(), &self.live, &mut self.scratch);
+        self.greedy.run(&self.graph, &mut self.core_mate);
+        self.forest.maximise(&self.graph, &mut self.core_mate);
+        let mut ends = 0;
+        for (&vertex, &mate) in self.core.iter().zip(&self.core_mate).filter(|(_, mate)| **mate != NONE) {
+            self.mate[vertex as usize] = self.core[mate as usize];
+            ends += 1;
+        }
+        ends / 2
+    }
+}

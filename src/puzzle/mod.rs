@@ -1,0 +1,111 @@
+//! What a puzzle provides, so that the batch commands need name none.
+//!
+//! Only [`Puzzle::name`], [`Puzzle::symbols`] and [`Puzzle::solver`] are required. `tests/third_puzzle.rs`
+//! is a whole example.
+
+mod generate;
+mod judge;
+mod picture;
+mod validate;
+
+pub use generate::{Family, Recipe, Test};
+pub use judge::{Judge, Rejection, Verdict};
+pub use picture::{Ink, Mark, Picture, Tile};
+pub use validate::{Limits, Subtask, validate};
+
+use crate::format::{Fault, Origin, Words};
+use crate::grid::{Cell, Grid, Symbols};
+
+/// A puzzle on a board of two kinds of cell, whose answer starts with a number.
+pub trait Puzzle: Sync {
+    /// The name on the command line and in results, in lower case.
+    fn name(&self) -> &'static str;
+
+    /// The characters of its cells. They tell its files from those of other puzzles.
+    fn symbols(&self) -> Symbols;
+
+    /// A new solver. Each thread makes one and reuses it.
+    fn solver(&self) -> Box<dyn Solve>;
+
+    /// Whether an answer goes on after its number, with a list that [`check_list`](Self::check_list) reads.
+    fn has_list(&self) -> bool {
+        false
+    }
+
+    /// Reads the list that follows the right number, `size`, and checks it against the board.
+    fn check_list(&self, _board: &Grid, _size: usize, _answer: &mut Words) -> Result<(), Rejection> {
+        Ok(())
+    }
+
+    /// The judge's limits, if the puzzle has a judge.
+    fn limits(&self) -> Option<&'static Limits> {
+        None
+    }
+
+    /// The patterns that boards can be generated from, besides [`Family::RANDOM`].
+    fn families(&self) -> &'static [Family] {
+        &[]
+    }
+
+    /// Makes a generated board keep the judge's guarantees.
+    fn conform(&self, _board: &mut Grid) {}
+
+    /// The files of a full test set.
+    fn suite(&self, _seed: u64) -> Vec<Test> {
+        Vec::new()
+    }
+}
+
+/// A solver that keeps its buffers from case to case. The other methods follow a successful
+/// [`solve`](Self::solve) of the same board.
+pub trait Solve: Send {
+    /// Solves a board.
+    fn solve(&mut self, board: &Grid) -> Result<Counts, BoardError>;
+
+    /// Appends the answer in the judge's format.
+    fn write_answer(&self, out: &mut Vec<u8>);
+
+    /// Appends the moves behind the answer, if the answer does not list them itself.
+    fn write_moves(&mut self, _board: &Grid, _out: &mut Vec<u8>) {}
+
+    /// Proves the answer from the board, or says why the proof fails.
+    fn certify(&mut self, _board: &Grid) -> Result<(), String> {
+        Err("this puzzle has no certificates".into())
+    }
+
+    /// Draws the part of the board that `picture` covers, with its solution.
+    fn draw(&mut self, _board: &Grid, _picture: &mut Picture) {}
+}
+
+/// The numbers that describe a solved case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// The number that the judge asks for.
+    pub answer: usize,
+    /// The vertices of the graph that the board reduces to.
+    pub vertices: usize,
+    /// The size of a maximum matching in that graph.
+    pub matching: usize,
+}
+
+/// Why a well-formed board cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{cause}")]
+pub struct BoardError {
+    /// The cell at fault.
+    pub cell: Cell,
+    /// The cause, as a phrase.
+    pub cause: String,
+}
+
+impl BoardError {
+    /// The same error, placed in the board's file.
+    pub fn placed(self, origin: Origin) -> Fault {
+        Fault::at(origin.place(self.cell), self.cause)
+    }
+}
+
+/// The alphabets of some puzzles, in the same order, for a [`Reader`](crate::format::Reader).
+pub fn alphabets(puzzles: &[&dyn Puzzle]) -> Vec<Symbols> {
+    puzzles.iter().map(|puzzle| puzzle.symbols()).collect()
+}

@@ -1,0 +1,80 @@
+//! MINESREV, "Minesweeper Reversed" (CodeChef, June 2011): close every cell in the fewest clicks.
+//!
+//! Each mine costs a click, and so does each number that touches no blank. Each blank region costs
+//! one too, but a number between two regions closes both. So the regions are a graph's vertices, those
+//! numbers are its edges, and each edge of a maximum matching saves a click.
+
+mod certify;
+mod draw;
+mod generate;
+mod regions;
+mod solve;
+
+pub use certify::{Proof, ProofChecker};
+pub use solve::{Solution, Solver};
+
+use crate::format::decimal;
+use crate::grid::{Grid, Symbols};
+use crate::puzzle::{BoardError, Counts, Family, Limits, Picture, Puzzle, Solve, Test};
+
+/// The puzzle. On its [`Grid`], a set cell is a mine.
+#[derive(Clone, Copy, Debug)]
+pub struct Minesrev;
+
+impl Puzzle for Minesrev {
+    fn name(&self) -> &'static str {
+        "minesrev"
+    }
+
+    fn symbols(&self) -> Symbols {
+        Symbols { clear: b'.', set: b'*' }
+    }
+
+    fn solver(&self) -> Box<dyn Solve> {
+        Box::<Workspace>::default()
+    }
+
+    fn limits(&self) -> Option<&'static Limits> {
+        Some(&Limits { cases: Some(50), side: 1..=50, guarantees: |_| Ok(()), subtasks: &[] })
+    }
+
+    fn families(&self) -> &'static [Family] {
+        generate::FAMILIES
+    }
+
+    fn suite(&self, seed: u64) -> Vec<Test> {
+        generate::suite(seed)
+    }
+}
+
+#[derive(Default)]
+struct Workspace {
+    solver: Solver,
+    solution: Solution,
+    checker: ProofChecker,
+}
+
+impl Solve for Workspace {
+    fn solve(&mut self, board: &Grid) -> Result<Counts, BoardError> {
+        self.solution = self.solver.solve(board);
+        let Solution { clicks, regions, pairs } = self.solution;
+        Ok(Counts { answer: clicks, vertices: regions, matching: pairs })
+    }
+
+    fn write_answer(&self, out: &mut Vec<u8>) {
+        decimal::push(out, self.solution.clicks as u64, b'\n');
+    }
+
+    fn write_moves(&mut self, board: &Grid, out: &mut Vec<u8>) {
+        self.write_answer(out);
+        decimal::push_cells(out, [self.solver.clicks(board)], [b"\n"]);
+    }
+
+    fn certify(&mut self, board: &Grid) -> Result<(), String> {
+        self.checker.check(board, self.solution.clicks, &self.solver.proof(board))
+    }
+
+    fn draw(&mut self, board: &Grid, picture: &mut Picture) {
+        draw::draw(&mut self.solver, self.solution, board, picture);
+    }
+}

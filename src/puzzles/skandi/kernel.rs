@@ -1,0 +1,107 @@
+//! The part of a board that peeling leaves, as a bipartite graph.
+
+use fearless_simd::prelude::*;
+
+use super::solve::axes;
+use crate::grid::Grid;
+use crate::grid::bits::{self, Ones, update};
+use crate::matching::BipartiteMatcher;
+
+/// Across runs are the left vertices and down runs the right, each in the order of their first live cells.
+#[derive(Debug, Default)]
+pub(super) struct Kernel {
+    matcher: BipartiteMatcher,
+    /// The first live cell of each across run, and of each down run.
+    firsts: [Vec<u64>; 2],
+    /// For each column, the down run that the current row crosses there.
+    crossing: Vec<u32>,
+}
+
+impl Kernel {
+    /// Builds the graph of the `alive` cells and matches it.
+    #[inline(always)]
+    pub(super) fn solve<S: Simd>(&mut self, simd: S, board: &Grid, open: &[u64], alive: &[u64]) {
+        let edges = bits::count(alive);
+        self.firsts.iter_mut().for_each(Vec::clear);
+        if edges == 0 {
+            return;
+        }
+        for (firsts, runs) in self.firsts.iter_mut().zip(axes(open, board.stride())) {
+            firsts.resize(alive.len(), 0);
+            runs.after(alive, firsts);
+            update(firsts, alive, |later, alive| alive & !later);
+        }
+        self.list_starts(alive, edges);
+        self.list_targets(simd, board, alive, edges);
+        self.matcher.solve_loaded(bits::count(&self.firsts[1]));
+    }
+
+    /// Edges are numbered in row-major order, so an across run's list starts at its first cell's rank.
+    #[inline(always)]
+    fn list_starts(&mut self, alive: &[u64], edges: usize) {
+        let starts = &mut self.matcher.left.starts;
+        starts.clear();
+        let mut before = 0;
+        for (&firsts, &alive) in self.firsts[0].iter().zip(alive) {
+            for bit in Ones(firsts) {
+                starts.push(before + (alive & bits::low(bit)).count_ones());
+            }
+            before += alive.count_ones();
+        }
+        starts.push(edges as u32);
+    }
+
+    /// Goes down the board with a vector of columns: numbers the down runs that start, and copies out
+    /// the numbers under the live cells.
+    #[inline(always)]
+    fn list_targets<S: Simd>(&mut self, simd: S, board: &Grid, alive: &[u64], edges: usize) {
+        let lanes = S::u32s::LEN;
+        let mask = |bits: u64| S::mask32s::from_bitmask(simd, bits);
+        self.crossing.resize(board.cols().next_multiple_of(lanes), 0);
+        let targets = &mut self.matcher.left.targets;
+        targets.resize(edges + lanes, 0);
+        let counting = S::u32s::from_fn(simd, |lane| lane as u32);
+        let (mut runs, mut listed) = (0, 0);
+        for row in 0..board.rows() {
+            for (piece, columns) in self.crossing.chunks_mut(64).enumerate() {
+                let position = row * board.stride() + piece * 64;
+                let in_row = bits::low(board.cols() - piece * 64);
+                let mut live = bits::window(alive, position) & in_row;
+                if live == 0 {
+                    continue;
+                }
+                let mut firsts = bits::window(&self.firsts[1], position) & in_row;
+                for columns in columns.chunks_exact_mut(lanes) {
+                    let numbers = (counting + runs).expand_merge(mask(firsts), S::u32s::from_slice(simd, columns));
+                    numbers.store_slice(columns);
+                    numbers.compress(mask(live)).store_slice(&mut targets[listed..listed + lanes]);
+                    runs += (firsts & bits::low(lanes)).count_ones();
+                    listed += (live & bits::low(lanes)).count_ones() as usize;
+                    (firsts, live) = (firsts >> lanes, live >> lanes);
+                }
+            }
+        }
+    }
+
+    /// Marks one cell of each across run that is in the kernel's canonical cover.
+    #[inline(always)]
+    pub(super) fn mark_covered_across(&self, marks: &mut [u64]) {
+        let mut run = 0;
+        for (marks, &firsts) in marks.iter_mut().zip(&self.firsts[0]) {
+            for bit in Ones(firsts) {
+                *marks |= u64::from(self.matcher.covers_left(run)) << bit;
+                run += 1;
+            }
+        }
+    }
+
+    /// Marks the cell where each matched pair of runs crosses.
+    pub(super) fn mark_matching(&self, stride: usize, marks: &mut [u64]) {
+        let columns: Vec<u32> = bits::ones(&self.firsts[1]).map(|first| (first % stride) as u32).collect();
+        for (run, first) in bits::ones(&self.firsts[0]).enumerate() {
+            if let Some(down) = self.matcher.mate(run as u32) {
+                bits::set(marks, first - first % stride + columns[down as usize] as usize);
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Skandi (COCI 2019/20, round 6): fill a crossword by answering the fewest questions.
+//!
+//! Each empty cell lies on one across run and one down run, and either run's question fills it. So the
+//! cells are the edges of a bipartite graph on the runs, and the answer is a minimum vertex cover.
+
+mod certify;
+mod check;
+mod draw;
+mod generate;
+mod kernel;
+mod solution;
+mod solve;
+
+pub use certify::check_proof;
+pub use solution::{Direction, Solution};
+pub use solve::Solver;
+
+use crate::format::Words;
+use crate::grid::{Grid, Symbols};
+use crate::puzzle::{BoardError, Counts, Family, Limits, Picture, Puzzle, Rejection, Solve, Test};
+
+/// The puzzle. On its [`Grid`], a set cell is a filled one.
+#[derive(Clone, Copy, Debug)]
+pub struct Skandi;
+
+impl Puzzle for Skandi {
+    fn name(&self) -> &'static str {
+        "skandi"
+    }
+
+    fn symbols(&self) -> Symbols {
+        Symbols { clear: b'0', set: b'1' }
+    }
+
+    fn solver(&self) -> Box<dyn Solve> {
+        Box::<Solver>::default()
+    }
+
+    fn has_list(&self) -> bool {
+        true
+    }
+
+    fn check_list(&self, board: &Grid, size: usize, answer: &mut Words) -> Result<(), Rejection> {
+        check::check_questions(board, size, answer)
+    }
+
+    fn limits(&self) -> Option<&'static Limits> {
+        Some(&check::LIMITS)
+    }
+
+    fn families(&self) -> &'static [Family] {
+        generate::FAMILIES
+    }
+
+    fn conform(&self, board: &mut Grid) {
+        generate::conform(board);
+    }
+
+    fn suite(&self, seed: u64) -> Vec<Test> {
+        generate::suite(seed)
+    }
+}
+
+impl Solve for Solver {
+    fn solve(&mut self, board: &Grid) -> Result<Counts, BoardError> {
+        let solution = Solver::solve(self, board)?;
+        Ok(Counts { answer: solution.size, vertices: solution.all_questions, matching: solution.size })
+    }
+
+    fn write_answer(&self, out: &mut Vec<u8>) {
+        self.solution().write(out);
+    }
+
+    fn certify(&mut self, board: &Grid) -> Result<(), String> {
+        check_proof(board, self.solution().size, self.solution().questions(), &self.witnesses())
+    }
+
+    fn draw(&mut self, board: &Grid, picture: &mut Picture) {
+        draw::draw(self.solution(), board, picture);
+    }
+}

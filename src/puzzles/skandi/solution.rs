@@ -1,0 +1,47 @@
+//! A set of questions to answer.
+
+use crate::format::decimal;
+use crate::grid::{Cell, Grid};
+
+/// The way that a question's word runs from its filled cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Direction {
+    /// To the right: `DESNO`.
+    Across,
+    /// Down: `DOLJE`.
+    Down,
+}
+
+/// The fewest questions that fill a board.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Solution {
+    /// The filled cells whose across question is chosen.
+    pub(super) across: Grid,
+    pub(super) down: Grid,
+    pub(super) size: usize,
+    /// The questions that the board has, chosen or not.
+    pub(super) all_questions: usize,
+}
+
+impl Solution {
+    /// The number of questions.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// Each question's filled cell and direction, in row-major order, across first where a cell has both.
+    pub fn questions(&self) -> impl Iterator<Item = (Cell, Direction)> {
+        let mut across = self.across.set_cells().map(|cell| (cell, Direction::Across)).peekable();
+        let mut down = self.down.set_cells().map(|cell| (cell, Direction::Down)).peekable();
+        std::iter::from_fn(move || match (across.peek(), down.peek()) {
+            (Some(a), Some(d)) if d < a => down.next(),
+            _ => across.next().or_else(|| down.next()),
+        })
+    }
+
+    /// Appends the solution in the judge's format.
+    pub fn write(&self, out: &mut Vec<u8>) {
+        decimal::push(out, self.size as u64, b'\n');
+        decimal::push_cells(out, [&self.across, &self.down], [b" DESNO\n", b" DOLJE\n"]);
+    }
+}

@@ -1,0 +1,232 @@
+//! The Skandi solver: peel on bit strings, match what is left, and read off the canonical cover.
+//!
+//! Runs of empty cells are the vertices, across on one side and down on the other, and each empty
+//! cell is an edge. With Z the runs that alternating paths reach from unmatched across runs, the
+//! canonical cover is the across runs outside Z and the down runs inside it (König).
+
+use fearless_simd::{dispatch, prelude::*};
+
+use super::Solution;
+use super::kernel::Kernel;
+use crate::grid::bits::{self, update};
+use crate::grid::sweep::Runs;
+use crate::grid::{Cell, Grid};
+use crate::matching::refill;
+use crate::puzzle::BoardError;
+use crate::simd;
+
+/// Peeling goes on while a round removes at least one cell for this many words of board.
+const WORDS_FOR_EACH_PEELED_CELL: usize = 1;
+
+/// A reusable Skandi solver. On a [`Grid`], a set cell is a filled one.
+///
+/// ```
+/// use gridmatch::puzzles::skandi::{Direction, Solver};
+/// use gridmatch::grid::{Cell, Grid};
+///
+/// // 1111
+/// // 1000
+/// let board = Grid::from_fn(2, 4, |row, col| row == 0 || col == 0);
+/// let mut solver = Solver::default();
+/// let solution = solver.solve(&board)?;
+/// assert_eq!(solution.size(), 1);
+/// assert_eq!(solution.questions().next(), Some((Cell { row: 1, col: 0 }, Direction::Across)));
+/// # Ok::<(), gridmatch::puzzle::BoardError>(())
+/// ```
+#[derive(Debug, Default)]
+pub struct Solver {
+    open: Vec<u64>,
+    /// The cells that have only one question, which is therefore forced.
+    forcing: Vec<u64>,
+    /// The empty cells that no forced question fills: the edges of the graph.
+    edges: Vec<u64>,
+    /// The edges with neither end matched yet.
+    alive: Vec<u64>,
+    /// The edges that peeling matched.
+    peeled: Vec<u64>,
+    /// The cells of the across runs in Z, and of the down runs in Z.
+    reached: [Vec<u64>; 2],
+    scratch: [Vec<u64>; 3],
+    kernel: Kernel,
+    solution: Solution,
+}
+
+impl Solver {
+    /// Finds the canonical minimum cover: of all the smallest, the one with the most across questions.
+    ///
+    /// Takes the time of one bipartite matching, on the part of the board that peeling leaves.
+    /// Fails if no question can fill some empty cell.
+    pub fn solve(&mut self, board: &Grid) -> Result<&Solution, BoardError> {
+        dispatch!(simd::level(), simd => self.solve_with(simd, board))?;
+        Ok(&self.solution)
+    }
+
+    pub(super) fn solution(&self) -> &Solution {
+        &self.solution
+    }
+
+    /// The certificate for the last solution: as many empty cells as it has questions, no two of which
+    /// one question can fill. So no smaller cover exists.
+    pub fn witnesses(&self) -> Vec<Cell> {
+        let board = &self.solution.across;
+        let stride = board.stride();
+        let mut witnesses = self.peeled.clone();
+        self.kernel.mark_matching(stride, &mut witnesses);
+        // Of the cells that force one question, only the first is a witness.
+        let mut taken = self.forcing.clone();
+        let mut repeats = vec![0; taken.len()];
+        let mut edge_runs = repeats.clone();
+        let [across, down] = axes(&self.open, stride);
+        for (askless, forced, by_rows) in [(across, down, true), (down, across, false)] {
+            runs_from_edge(board, askless, by_rows, &mut edge_runs, &mut repeats);
+            forced.after(&edge_runs, &mut repeats);
+            update(&mut repeats, &edge_runs, |repeat, cell| repeat & cell);
+            update(&mut taken, &repeats, |cell, repeat| cell & !repeat);
+        }
+        update(&mut witnesses, &taken, |matched, forcing| matched | forcing);
+        bits::ones(&witnesses).map(|position| board.cell_at(position)).collect()
+    }
+
+    #[inline(always)]
+    fn solve_with<S: Simd>(&mut self, simd: S, board: &Grid) -> Result<(), BoardError> {
+        let len = board.words().len();
+        board.cell_mask(&mut self.open);
+        update(&mut self.open, board.words(), |cell, filled| cell & !filled);
+        for plane in self.scratch.iter_mut().chain(&mut self.reached) {
+            plane.resize(len, 0);
+        }
+        self.take_forced(board)?;
+        self.peel(board.stride());
+        self.kernel.solve(simd, board, &self.open, &self.alive);
+        self.reach(board.stride());
+        self.read_cover(board);
+        Ok(())
+    }
+
+    /// A run that starts at the board's edge has no question, so its cells force the crossing ones.
+    /// Leaves the cells of the forced runs in the solution, for `read_cover`.
+    #[inline(always)]
+    fn take_forced(&mut self, board: &Grid) -> Result<(), BoardError> {
+        let [across, down] = axes(&self.open, board.stride());
+        self.solution.across.reset(board.rows(), board.cols());
+        self.solution.down.reset(board.rows(), board.cols());
+        let (forced_across, forced_down) = (self.solution.across.words_mut(), self.solution.down.words_mut());
+        let scratch = &mut self.scratch[0];
+        let any_left = runs_from_edge(board, across, true, forced_down, scratch);
+        let any_top = runs_from_edge(board, down, false, forced_across, scratch);
+        self.forcing.clear();
+        self.edges.clone_from(&self.open);
+        if any_left || any_top {
+            scratch.copy_from_slice(forced_across);
+            update(scratch, forced_down, |top, left| top & left);
+            if let Some(position) = bits::ones(scratch).next() {
+                let cell = board.cell_at(position);
+                let cause = format!("no question can fill cell {cell}: no filled cell is to its left or above it");
+                return Err(BoardError { cell, cause });
+            }
+            self.forcing.extend(forced_across.iter().zip(&*forced_down).map(|(top, left)| top | left));
+            for (runs, forced) in [(across, forced_across), (down, forced_down)] {
+                runs.fill(forced, scratch);
+                update(&mut self.edges, forced, |edge, forced| edge & !forced);
+            }
+        }
+        Ok(())
+    }
+
+    /// A run with one live cell can be matched there without loss, which removes the crossing run.
+    #[inline(always)]
+    fn peel(&mut self, stride: usize) {
+        let [across, down] = axes(&self.open, stride);
+        let [leaves, earlier, later] = &mut self.scratch;
+        let alive = &mut self.alive;
+        alive.clone_from(&self.edges);
+        refill(&mut self.peeled, alive.len(), 0);
+        let mut left = bits::count(alive);
+        loop {
+            for (along, crossing) in [(across, down), (down, across)] {
+                along.after(alive, earlier);
+                along.before(alive, leaves);
+                update(leaves, earlier, |later, earlier| later | earlier);
+                update(leaves, alive, |crowded, alive| alive & !crowded);
+                crossing.after(leaves, earlier);
+                crossing.before(leaves, later);
+                // Where several leaves cross one run, the first is matched.
+                update(leaves, earlier, |leaf, earlier| leaf & !earlier);
+                update(&mut self.peeled, leaves, |peeled, leaf| peeled | leaf);
+                for removed in [&*leaves, &*earlier, &*later] {
+                    update(alive, removed, |alive, removed| alive & !removed);
+                }
+            }
+            let before = std::mem::replace(&mut left, bits::count(alive));
+            if left == 0 || (before - left) * WORDS_FOR_EACH_PEELED_CELL < alive.len() {
+                return;
+            }
+        }
+    }
+
+    /// Finds Z. The matcher knows it inside the kernel; from there, and from the across runs that
+    /// peeling left unmatched, it floods back through the peeled edges in as many rounds as they took.
+    #[inline(always)]
+    fn reach(&mut self, stride: usize) {
+        let [across, down] = axes(&self.open, stride);
+        let [reached_across, reached_down] = &mut self.reached;
+        let [fresh, scratch, _] = &mut self.scratch;
+        reached_across.copy_from_slice(&self.peeled);
+        self.kernel.mark_covered_across(reached_across);
+        across.fill(reached_across, scratch);
+        update(reached_across, &self.open, |covered, open| open & !covered);
+        loop {
+            reached_down.copy_from_slice(reached_across);
+            update(reached_down, &self.edges, |reached, edge| reached & edge);
+            down.fill(reached_down, scratch);
+            fresh.copy_from_slice(reached_down);
+            update(fresh, &self.peeled, |reached, matched| reached & matched);
+            update(fresh, reached_across, |mate, known| mate & !known);
+            if bits::count(fresh) == 0 {
+                return;
+            }
+            across.fill(fresh, scratch);
+            update(reached_across, fresh, |known, fresh| known | fresh);
+        }
+    }
+
+    /// Turns the cells of the chosen runs into the filled cells that hold their questions.
+    #[inline(always)]
+    fn read_cover(&mut self, board: &Grid) {
+        let Solution { across, down, size, all_questions } = &mut self.solution;
+        let [reached_across, reached_down] = &mut self.reached;
+        update(reached_across, &self.open, |reached, open| open & !reached);
+        (*size, *all_questions) = (0, 0);
+        for (questions, chosen, step) in [(across, reached_across, 1), (down, reached_down, board.stride())] {
+            update(chosen, questions.words(), |chosen, forced| chosen | forced);
+            for (index, (word, filled)) in questions.words_mut().iter_mut().zip(board.words()).enumerate() {
+                *word = filled & bits::window(chosen, index * 64 + step);
+                *size += word.count_ones() as usize;
+                *all_questions += (filled & bits::window(&self.open, index * 64 + step)).count_ones() as usize;
+            }
+        }
+    }
+}
+
+/// The across runs and the down runs.
+#[inline(always)]
+pub(super) fn axes(open: &[u64], stride: usize) -> [Runs<'_>; 2] {
+    [Runs { open, step: 1 }, Runs { open, step: stride }]
+}
+
+/// Sets `cells` to the runs that start in the first column (`by_rows`) or the first row.
+/// Returns whether there is one.
+#[inline(always)]
+fn runs_from_edge(board: &Grid, runs: Runs, by_rows: bool, cells: &mut [u64], scratch: &mut [u64]) -> bool {
+    let (count, spacing) = if by_rows { (board.rows(), board.stride()) } else { (board.cols(), 1) };
+    cells.fill(0);
+    let mut any = false;
+    for position in (0..count).map(|index| index * spacing).filter(|&position| bits::get(runs.open, position)) {
+        bits::set(cells, position);
+        any = true;
+    }
+    if any {
+        runs.fill(cells, scratch);
+    }
+    any
+}
