@@ -1,15 +1,19 @@
 //! Spreading marks along the runs of open cells in every row, or every column, at once.
 
+use fearless_simd::{mask64x8, prelude::*, u64x8};
+
 use super::bits::{funnel, update};
+use super::neighbours::LANES;
 
 /// The runs of open cells along one axis: rows for a `step` of 1, columns for the stride.
 #[derive(Clone, Copy)]
-pub(crate) struct Runs<'a> {
+pub(crate) struct Runs<'a, S> {
+    pub(crate) simd: S,
     pub(crate) open: &'a [u64],
     pub(crate) step: usize,
 }
 
-impl Runs<'_> {
+impl<S: Simd> Runs<'_, S> {
     /// Sets `out` to the open cells that have a mark earlier in their run. Marks lie on open cells.
     #[inline(always)]
     pub(crate) fn after(self, marks: &[u64], out: &mut [u64]) {
@@ -35,28 +39,38 @@ impl Runs<'_> {
     #[inline(always)]
     fn sweep<const FORWARD: bool>(self, marks: &[u64], out: &mut [u64]) {
         let len = out.len();
-        let (open, marks, step) = (&self.open[..len], &marks[..len], self.step);
+        let (simd, open, marks, step) = (self.simd, &self.open[..len], &marks[..len], self.step);
         let nth = |index: usize| if FORWARD { index } else { len - 1 - index };
         // `near` shifted along by `by` (below 64), with the bits that leave `far` coming in.
         let shift = |near: u64, far: u64, by: usize| {
             if FORWARD { near << by | far >> 1 >> (63 - by) } else { funnel(near, far, by) }
         };
         if step == 1 {
-            // Adding a mark to a run of ones carries to the run's end.
-            let orient = |word: u64| if FORWARD { word } else { word.reverse_bits() };
-            for index in 0..len {
-                out[index] = orient(open[index]);
+            let mut carry = 0;
+            let whole = len / LANES * LANES;
+            // The words past the last whole vector are padded to one, and swept last or first.
+            let mut rest = [[0; LANES]; 3];
+            rest[0][..len - whole].copy_from_slice(&open[whole..]);
+            rest[1][..len - whole].copy_from_slice(&marks[whole..]);
+            let [rest_open, rest_marks, rest_out] = &mut rest;
+            if !FORWARD {
+                carry_along::<S, FORWARD>(simd, rest_open, rest_marks, rest_out, &mut carry);
             }
-            let mut carry = false;
-            for index in (0..len).map(nth) {
-                let (open, marks) = (out[index], orient(marks[index]));
-                let (sum, overflow) = open.overflowing_add(marks);
-                out[index] = (sum.wrapping_add(carry.into()) ^ open ^ marks) & open;
-                carry = overflow | (carry & (sum == u64::MAX));
+            for block in 0..len / LANES {
+                let at = if FORWARD { block * LANES } else { whole - (block + 1) * LANES };
+                let words = at..at + LANES;
+                carry_along::<S, FORWARD>(
+                    simd,
+                    &open[words.clone()],
+                    &marks[words.clone()],
+                    &mut out[words],
+                    &mut carry,
+                );
             }
-            for word in out {
-                *word = orient(*word);
+            if FORWARD {
+                carry_along::<S, FORWARD>(simd, rest_open, rest_marks, rest_out, &mut carry);
             }
+            out[whole..].copy_from_slice(&rest_out[..len - whole]);
         } else if step < 64 {
             // Several rows share a word, so marks also travel inside it, by doubling steps.
             let mut previous = 0;
@@ -85,4 +99,20 @@ impl Runs<'_> {
             }
         }
     }
+}
+
+/// Adding a mark to a run of ones carries to the run's end. The carries between the words are
+/// themselves one small addition, of the words that overflow to those that pass a carry on.
+#[inline(always)]
+fn carry_along<S: Simd, const FORWARD: bool>(simd: S, open: &[u64], marks: &[u64], out: &mut [u64], carry: &mut u64) {
+    let (mut open, mut marks) = (u64x8::from_slice(simd, open), u64x8::from_slice(simd, marks));
+    if !FORWARD {
+        (open, marks) = (open.reverse().reverse_bits(), marks.reverse().reverse_bits());
+    }
+    let sum = open + marks;
+    let (overflows, passes) = (sum.simd_lt(open).to_bitmask(), sum.simd_eq(u64::MAX).to_bitmask());
+    let carries = ((overflows << 1 | *carry) + passes) ^ passes;
+    *carry = carries >> LANES;
+    let reached = (mask64x8::from_bitmask(simd, carries).select(sum + 1, sum) ^ open ^ marks) & open;
+    if FORWARD { reached } else { reached.reverse().reverse_bits() }.store_slice(out);
 }

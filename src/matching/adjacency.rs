@@ -1,12 +1,15 @@
 //! Adjacency lists in two flat arrays.
 
-use super::refill;
+use super::{prefetch, refill};
+
+/// Lists are copied in pieces of this many vertices, whatever their real length.
+pub(crate) const PIECE: usize = 16;
 
 /// The neighbours of vertex `v` are `targets[starts[v]..starts[v + 1]]`.
 #[derive(Debug, Default)]
 pub(crate) struct Adjacency {
     pub(crate) starts: Vec<u32>,
-    /// May go on past the last list, with anything.
+    /// Goes on for [`PIECE`] entries past the last list, which mean nothing.
     pub(crate) targets: Vec<u32>,
 }
 
@@ -22,10 +25,22 @@ impl Adjacency {
         &self.targets[self.starts[vertex] as usize..self.starts[vertex + 1] as usize]
     }
 
-    /// Copies a vertex's list to `out[at..]` and returns its length. It copies whole pieces, so
-    /// `targets` must go on for `PIECE` entries past the last list.
+    /// Starts loading what the `upcoming` vertices will need, in three stages as each draws near: where its
+    /// list is, the list, and whatever `neighbour` asks for. A graph that fits in the cache needs none of it.
     #[inline(always)]
-    pub(super) fn copy_list<const PIECE: usize>(&self, vertex: u32, out: &mut Vec<u32>, at: usize) -> usize {
+    pub(super) fn prefetch_ahead<'a>(&self, upcoming: impl Fn(usize) -> Option<&'a u32>, neighbour: impl Fn(u32)) {
+        if self.targets.len() > 1 << 17
+            && let (Some(&far), Some(&middle), Some(&near)) = (upcoming(24), upcoming(16), upcoming(8))
+        {
+            prefetch(&self.starts, far);
+            prefetch(&self.targets, self.starts[middle as usize]);
+            self.of(near).iter().for_each(|&other| neighbour(other));
+        }
+    }
+
+    /// Copies a vertex's list to `out[at..]` and returns its length. It may write more.
+    #[inline(always)]
+    pub(super) fn copy_list(&self, vertex: u32, out: &mut Vec<u32>, at: usize) -> usize {
         let start = self.starts[vertex as usize] as usize;
         let len = self.starts[vertex as usize + 1] as usize - start;
         if out.len() < at + len + PIECE {
@@ -44,22 +59,49 @@ impl Adjacency {
     /// Rebuilds the lists from `(from, to)` arcs, by counting sort.
     #[inline]
     pub(super) fn fill(&mut self, vertices: usize, arcs: impl Iterator<Item = (u32, u32)> + Clone) {
-        refill(&mut self.starts, vertices + 2, 0);
-        let starts = &mut self.starts[..];
-        arcs.clone().for_each(|(from, _)| starts[from as usize + 2] += 1);
-        let mut total = 0u32;
-        for start in starts.iter_mut() {
-            total = total.checked_add(*start).expect("fewer than 2^32 arcs");
-            *start = total;
+        let mut append = self.make_room(vertices, arcs.clone().map(|(from, _)| from));
+        arcs.for_each(|(from, to)| append(from, to));
+    }
+
+    /// Rebuilds the lists from the arcs of `other`, reversed.
+    pub(super) fn fill_reversed(&mut self, vertices: usize, other: &Self) {
+        const BLOCK: usize = 256;
+        let arcs = &other.targets[..other.starts[other.vertices()] as usize];
+        let mut append = self.make_room(vertices, arcs.iter().copied());
+        // A loop for each short list would mispredict its end, so the lists' starts are marked first.
+        let (mut marked, mut owner) = (0, 0);
+        for (block, arcs) in arcs.chunks(BLOCK).enumerate() {
+            let mut owners = [0; BLOCK];
+            while (other.starts[marked] as usize) < block * BLOCK + arcs.len() {
+                owners[other.starts[marked] as usize % BLOCK] = marked as u32;
+                marked += 1;
+            }
+            for (&target, &starting) in arcs.iter().zip(&owners) {
+                owner = starting.max(owner);
+                append(target, owner);
+            }
         }
-        self.targets.resize(total as usize, 0);
+    }
+
+    /// Sizes the lists for arcs from these `sources`, and returns the function that must then add each.
+    #[inline(always)]
+    fn make_room(&mut self, vertices: usize, sources: impl Iterator<Item = u32>) -> impl FnMut(u32, u32) {
+        refill(&mut self.starts, vertices + 1, 0);
+        // Each list's cursor ends up where the next list starts.
+        let cursors = &mut self.starts[1..];
+        sources.for_each(|from| cursors[from as usize] += 1);
+        let mut total = 0u32;
+        for cursor in cursors.iter_mut() {
+            let len = std::mem::replace(cursor, total);
+            total = total.checked_add(len).expect("fewer than 2^32 arcs");
+        }
+        self.targets.resize(total as usize + PIECE, 0);
         let targets = &mut self.targets[..];
-        arcs.for_each(|(from, to)| {
-            let next = &mut starts[from as usize + 1];
-            targets[*next as usize] = to;
-            *next += 1;
-        });
-        self.starts.pop();
+        #[inline(always)]
+        move |from, to| {
+            targets[cursors[from as usize] as usize] = to;
+            cursors[from as usize] += 1;
+        }
     }
 
     /// Rebuilds the lists from undirected edges, and drops repeated ones.

@@ -7,13 +7,12 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Adjacency, NONE, refill};
+use super::{Adjacency, NONE, prefetch, refill};
 
 /// Labels from this one up mean that no alternating path leads to a free left vertex.
 const FAR: u32 = u32::MAX / 2;
 
-/// Adjacency lists are copied in pieces of this many vertices, whatever their real length.
-const PIECE: usize = 16;
+const REACHED: u32 = NONE - 1;
 
 /// A set of vertices that touches every edge. One as large as a matching proves both optimal (König).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -42,19 +41,24 @@ pub struct BipartiteMatcher {
     /// The left vertices' neighbours. A caller in this crate may fill it and call `solve_loaded`.
     pub(crate) left: Adjacency,
     right: Adjacency,
-    left_mate: Vec<u32>,
-    label: Vec<u32>,
+    nodes: Vec<Left>,
     /// The free right vertices that may yet be matched.
     active: Vec<u32>,
     search: Search,
 }
 
+/// A left vertex. A push needs both fields, so they share a cache line.
+#[derive(Clone, Copy, Debug)]
+struct Left {
+    label: u32,
+    mate: u32,
+}
+
 /// The buffers of the breadth-first search.
 #[derive(Debug, Default)]
 struct Search {
+    /// Each right vertex's mate, until the search reaches it and leaves [`REACHED`].
     right_mate: Vec<u32>,
-    /// Whether each right vertex was reached.
-    seen: Vec<bool>,
     frontier: Vec<u32>,
     neighbours: Vec<u32>,
 }
@@ -71,31 +75,28 @@ impl BipartiteMatcher {
 
     /// The right vertex that the left vertex `left` is matched to.
     pub fn mate(&self, left: u32) -> Option<u32> {
-        Some(self.left_mate[left as usize]).filter(|&mate| mate != NONE)
+        Some(self.nodes[left as usize].mate).filter(|&mate| mate != NONE)
     }
 
     /// The certificate for the last [`solve`](Self::solve): the minimum vertex cover with the most left
     /// vertices. It is unique, so it does not depend on which maximum matching was found.
     pub fn cover(&self) -> VertexCover {
-        let seen = &self.search.seen;
         VertexCover {
-            left: (0..self.left_mate.len() as u32).filter(|&left| self.covers_left(left)).collect(),
-            right: (0..seen.len() as u32).filter(|&right| seen[right as usize]).collect(),
+            left: (0..self.nodes.len() as u32).filter(|&left| self.covers_left(left)).collect(),
+            right: (0..self.right.vertices() as u32)
+                .filter(|&right| self.search.right_mate[right as usize] == REACHED)
+                .collect(),
         }
     }
 
     #[inline]
     pub(crate) fn covers_left(&self, left: u32) -> bool {
-        self.label[left as usize] >= FAR
+        self.nodes[left as usize].label >= FAR
     }
 
     pub(crate) fn solve_loaded(&mut self, rights: usize) -> usize {
-        let (left, lefts) = (&self.left, self.left.vertices());
-        let reversed = (0..lefts as u32).flat_map(|from| left.of(from).iter().map(move |&to| (to, from)));
-        self.right.fill(rights, reversed);
-        self.left.targets.resize(self.right.targets.len() + PIECE, 0);
-        refill(&mut self.left_mate, lefts, NONE);
-        refill(&mut self.label, lefts, 0);
+        self.right.fill_reversed(rights, &self.left);
+        refill(&mut self.nodes, self.left.vertices(), Left { label: 0, mate: NONE });
         self.active.clear();
         self.active.extend(0..rights as u32);
         loop {
@@ -105,31 +106,32 @@ impl BipartiteMatcher {
                 self.push_active();
             }
             self.relabel();
-            self.active.retain(|&right| self.search.seen[right as usize]);
+            self.active.retain(|&right| self.search.right_mate[right as usize] == REACHED);
             if self.active.is_empty() {
-                return self.left_mate.iter().filter(|&&mate| mate != NONE).count();
+                return self.nodes.iter().filter(|node| node.mate != NONE).count();
             }
         }
     }
 
     /// Pushes from each active vertex once. The evicted mates are the next active vertices.
     fn push_active(&mut self) {
-        let (label, mate, active) = (&mut self.label[..], &mut self.left_mate[..], &mut self.active[..]);
+        let (nodes, active) = (&mut self.nodes[..], &mut self.active[..]);
         let mut evicted = 0;
         for index in 0..active.len() {
+            self.right.prefetch_ahead(|ahead| active.get(index + ahead), |left| prefetch(nodes, left));
             let right = active[index];
             let (mut best, mut lowest, mut second) = (0, FAR, FAR);
             for &left in self.right.of(right) {
-                let height = label[left as usize];
-                second = second.min(height.max(lowest));
-                best = select_unpredictable(height < lowest, left, best);
-                lowest = lowest.min(height);
+                let label = nodes[left as usize].label;
+                second = second.min(label.max(lowest));
+                best = select_unpredictable(label < lowest, left, best);
+                lowest = lowest.min(label);
             }
             if lowest < FAR {
                 // A path from `best` now has to leave through one of `right`'s other neighbours.
-                label[best as usize] = second + 1;
-                active[evicted] = std::mem::replace(&mut mate[best as usize], right);
-                evicted += usize::from(active[evicted] != NONE);
+                let former = std::mem::replace(&mut nodes[best as usize], Left { label: second + 1, mate: right });
+                active[evicted] = former.mate;
+                evicted += usize::from(former.mate != NONE);
             }
         }
         self.active.truncate(evicted);
@@ -138,34 +140,37 @@ impl BipartiteMatcher {
     /// Searches from the free left vertices, a level at a time. Copying a level's lists end to end
     /// first leaves loops with no unpredictable branch.
     fn relabel(&mut self) {
-        let (lefts, rights) = (self.left.vertices(), self.right.vertices());
-        let Search { right_mate, seen, frontier, neighbours } = &mut self.search;
+        let rights = self.right.vertices();
+        let Search { right_mate, frontier, neighbours } = &mut self.search;
         refill(right_mate, rights + 1, NONE);
-        refill(seen, rights, false);
-        self.label.fill(FAR);
-        frontier.resize(lefts.max(rights) + 1, 0);
-        let (label, frontier, seen) = (&mut self.label[..], &mut frontier[..], &mut seen[..]);
+        frontier.resize(self.nodes.len() + 1, 0);
+        let (nodes, right_mate, frontier) = (&mut self.nodes[..], &mut right_mate[..], &mut frontier[..]);
         let mut width = 0;
-        for (left, &mate) in self.left_mate.iter().enumerate() {
-            right_mate[rights.min(mate as usize)] = left as u32;
+        for (left, node) in nodes.iter_mut().enumerate() {
+            node.label = FAR;
+            right_mate[rights.min(node.mate as usize)] = left as u32;
             frontier[width] = left as u32;
-            width += usize::from(mate == NONE);
+            width += usize::from(node.mate == NONE);
         }
         let mut depth = 0;
         while width > 0 {
+            for &left in &frontier[..width] {
+                prefetch(&self.left.starts, left);
+                prefetch(nodes, left);
+            }
+            for &left in &frontier[..width] {
+                prefetch(&self.left.targets, self.left.starts[left as usize]);
+            }
             let mut listed = 0;
-            // A free right vertex has no mate to go on from.
-            for &left in frontier[..width].iter().filter(|&&left| left != NONE) {
-                label[left as usize] = depth;
-                listed += self.left.copy_list::<PIECE>(left, neighbours, listed);
+            for &left in &frontier[..width] {
+                nodes[left as usize].label = depth;
+                listed += self.left.copy_list(left, neighbours, listed);
             }
             width = 0;
             for &right in &neighbours[..listed] {
-                frontier[width] = right;
-                width += usize::from(!std::mem::replace(&mut seen[right as usize], true));
-            }
-            for vertex in &mut frontier[..width] {
-                *vertex = right_mate[*vertex as usize];
+                let mate = std::mem::replace(&mut right_mate[right as usize], REACHED);
+                frontier[width] = mate;
+                width += usize::from(mate < REACHED);
             }
             depth += 1;
         }

@@ -1,126 +1,220 @@
 //! Edmonds' blossom search (1965), with Gabow's labels (1976) to trace paths through blossoms.
 //!
 //! An alternating tree grows from every free vertex at once. An edge between even vertices of two
-//! trees is an augmenting path; inside one tree it closes an odd cycle, which is contracted. Only the
-//! two trees that augmented are taken down, and the others grow on into the space that they leave.
+//! trees is an augmenting path; inside one tree it closes an odd cycle, which is contracted. The two
+//! trees that augment are only marked dead. The others live on, and grow into the space that those
+//! leave through the edges that each tree remembers having blocked.
 //!
-//! Invariant: when the queue is empty and no tree is down, every edge from an even vertex leads to
-//! an odd one or stays in its blossom. Then the odd vertices prove the matching maximum.
+//! Invariant: an edge from an even vertex that has been scanned leads to an odd vertex or a queued
+//! one, or stays in its blossom. So when the queue is empty, the odd vertices prove the matching maximum.
 
 use std::collections::VecDeque;
 
-use super::{Adjacency, NONE, refill};
+use super::{Adjacency, NONE, prefetch, refill};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum State {
     Unreached,
-    /// Even, with its edges still to be looked at.
+    Odd,
+    /// Even, with its edges still to be scanned.
     Queued,
     Even,
-    Odd,
-    /// In a tree that has augmented, and waiting to be released.
-    Retired,
 }
 
+/// A vertex's tree, its state there, and whether it is inside a blossom, in one word.
 #[derive(Clone, Copy, Debug)]
-struct Node {
-    root: u32,
-    /// The next vertex of the same tree.
-    next: u32,
-    /// Union-find link towards the base of the vertex's blossom.
-    base: u32,
-    /// For a vertex that entered the tree as odd, the even vertex that reached it.
-    parent: u32,
-    /// For an odd vertex that a blossom made even, the edge that closed the blossom.
-    bridge: (u32, u32),
-    /// The last search for a common ancestor that passed here.
-    visit: u32,
+struct Tag(u32);
+
+impl Tag {
+    const IN_BLOSSOM: u32 = 4;
+
+    fn new(tree: u32, state: State) -> Self {
+        Self(tree << 3 | state as u32)
+    }
+
+    fn tree(self) -> u32 {
+        self.0 >> 3
+    }
+
+    fn with(self, state: State) -> Self {
+        Self(self.0 & !3 | state as u32)
+    }
 }
 
-impl Node {
-    fn new(vertex: u32, root: u32, next: u32, parent: u32) -> Self {
-        Self { root, next, base: vertex, parent, bridge: (NONE, NONE), visit: 0 }
-    }
+/// What is known of a vertex that is inside a blossom and is not its base.
+#[derive(Clone, Copy, Debug, Default)]
+struct Inner {
+    /// Union-find link towards the base.
+    link: u32,
+    /// For a vertex that was odd, the edge that closed the blossom.
+    bridge: Option<(u32, u32)>,
+}
+
+/// An edge from an even vertex to an odd one of another tree, in that tree's list.
+#[derive(Clone, Copy, Debug)]
+struct Blocked {
+    even: u32,
+    odd: u32,
+    next: u32,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Forest {
-    state: Vec<State>,
-    nodes: Vec<Node>,
+    tags: Vec<Tag>,
+    /// For a vertex that entered its tree as odd, the even vertex that reached it.
+    parent: Vec<u32>,
+    inner: Vec<Inner>,
+    /// By tree. Tree 0 is dead from the start, and holds the vertices that no tree has reached.
+    is_alive: Vec<bool>,
+    /// By tree, the head of its list in `blocked`. Tree 0 lists the entries that are free.
+    first_blocked: Vec<u32>,
+    blocked: Vec<Blocked>,
     queue: VecDeque<u32>,
-    retired: Vec<u32>,
     /// The edges that an augmentation still has to match.
     pending: Vec<(u32, u32)>,
-    visits: u32,
+    /// The blossoms that the search for a common ancestor has passed.
+    path: Vec<u32>,
+    is_on_path: Vec<bool>,
 }
 
 impl Forest {
     /// Grows the matching `mate` until it is maximum. The graph has no loops.
     pub(super) fn maximise(&mut self, graph: &Adjacency, mate: &mut [u32]) {
-        refill(&mut self.state, mate.len(), State::Unreached);
-        self.nodes.resize(mate.len(), Node::new(NONE, NONE, NONE, NONE));
-        self.visits = 0;
+        refill(&mut self.tags, mate.len(), Tag::new(0, State::Unreached));
+        self.parent.resize(mate.len(), NONE);
+        self.inner.resize(mate.len(), Inner::default());
+        self.is_on_path.resize(mate.len(), false);
         for root in (0..mate.len() as u32).filter(|&vertex| mate[vertex as usize] == NONE) {
-            self.state[root as usize] = State::Queued;
-            self.nodes[root as usize] = Node::new(root, root, NONE, NONE);
             self.queue.push_back(root);
+            self.tags[root as usize] = Tag::new(self.queue.len() as u32, State::Queued);
         }
-        while !self.queue.is_empty() {
-            while let Some(vertex) = self.queue.pop_front() {
-                if self.state[vertex as usize] == State::Queued {
-                    self.scan(graph, mate, vertex);
-                }
+        refill(&mut self.is_alive, self.queue.len() + 1, true);
+        self.is_alive[0] = false;
+        refill(&mut self.first_blocked, self.queue.len() + 1, NONE);
+        self.blocked.clear();
+        while let Some(vertex) = self.queue.pop_front() {
+            graph.prefetch_ahead(
+                |ahead| self.queue.get(ahead),
+                |other| {
+                    prefetch(&self.tags, other);
+                    prefetch(mate, other);
+                },
+            );
+            if self.state(vertex) == State::Queued {
+                self.scan(graph, mate, vertex);
             }
-            self.release_retired(graph, mate);
         }
     }
 
     /// The Tutte–Berge set that the last search left.
     pub(super) fn odd_vertices(&self) -> impl Iterator<Item = u32> {
-        (0..self.state.len() as u32).filter(|&vertex| self.state[vertex as usize] == State::Odd)
+        (0..self.tags.len() as u32).filter(|&vertex| self.state(vertex) == State::Odd)
+    }
+
+    #[inline(always)]
+    fn state(&self, vertex: u32) -> State {
+        let tag = self.tags[vertex as usize];
+        match tag.0 & (3 * u32::from(self.is_alive[tag.tree() as usize])) {
+            0 => State::Unreached,
+            1 => State::Odd,
+            2 => State::Queued,
+            _ => State::Even,
+        }
+    }
+
+    #[inline(always)]
+    fn tree(&self, vertex: u32) -> u32 {
+        self.tags[vertex as usize].tree()
     }
 
     fn scan(&mut self, graph: &Adjacency, mate: &mut [u32], even: u32) {
-        let root = self.nodes[even as usize].root;
-        self.state[even as usize] = State::Even;
+        self.tags[even as usize] = self.tags[even as usize].with(State::Even);
+        let tree = self.tree(even);
         for &other in graph.of(even) {
-            match self.state[other as usize] {
-                State::Unreached => self.grow(root, even, other, mate[other as usize]),
-                State::Even | State::Queued if self.nodes[other as usize].root == root => {
-                    self.contract(mate, even, other);
-                }
-                State::Even | State::Queued => {
-                    for (end, partner) in [(even, other), (other, even)] {
-                        self.rematch(mate, end, partner);
-                        self.retire(self.nodes[end as usize].root);
-                    }
-                    return;
-                }
-                State::Odd | State::Retired => {}
+            match self.state(other) {
+                State::Even | State::Queued if self.tree(other) == tree => self.contract(mate, even, other),
+                State::Even | State::Queued => return self.augment(mate, even, other),
+                state => self.extend(mate, tree, even, other, state),
             }
         }
     }
 
-    /// Hangs the matched edge `odd`–`even` below `parent`.
-    fn grow(&mut self, root: u32, parent: u32, odd: u32, even: u32) {
-        let others = std::mem::replace(&mut self.nodes[root as usize].next, odd);
-        self.nodes[odd as usize] = Node::new(odd, root, even, parent);
-        self.nodes[even as usize] = Node::new(even, root, others, NONE);
-        self.state[odd as usize] = State::Odd;
-        self.state[even as usize] = State::Queued;
-        self.queue.push_back(even);
+    /// Hangs `other` and its mate below `even`, or notes that another tree is in the way.
+    #[inline(always)]
+    fn extend(&mut self, mate: &[u32], tree: u32, even: u32, other: u32, state: State) {
+        if state == State::Unreached {
+            self.tags[other as usize] = Tag::new(tree, State::Odd);
+            self.parent[other as usize] = even;
+            self.tags[mate[other as usize] as usize] = Tag::new(tree, State::Queued);
+            self.queue.push_back(mate[other as usize]);
+        } else if state == State::Odd && self.tree(other) != tree {
+            let entry = self.pop_blocked(0).unwrap_or_else(|| {
+                self.blocked.push(Blocked { even, odd: other, next: NONE });
+                self.blocked.len() - 1
+            });
+            self.push_blocked(self.tree(other), entry, even, other);
+        }
     }
 
+    fn pop_blocked(&mut self, tree: u32) -> Option<usize> {
+        let entry = self.first_blocked[tree as usize] as usize;
+        self.first_blocked[tree as usize] = self.blocked.get(entry)?.next;
+        Some(entry)
+    }
+
+    fn push_blocked(&mut self, tree: u32, entry: usize, even: u32, odd: u32) {
+        let next = std::mem::replace(&mut self.first_blocked[tree as usize], entry as u32);
+        self.blocked[entry] = Blocked { even, odd, next };
+    }
+
+    /// Matches the edge between two trees, and hands what they held to their neighbours.
+    fn augment(&mut self, mate: &mut [u32], a: u32, b: u32) {
+        let trees = [self.tree(a), self.tree(b)];
+        self.rematch(mate, a, b);
+        self.rematch(mate, b, a);
+        trees.iter().for_each(|&tree| self.is_alive[tree as usize] = false);
+        for tree in trees {
+            while let Some(entry) = self.pop_blocked(tree) {
+                let Blocked { even, odd, .. } = self.blocked[entry];
+                self.push_blocked(0, entry, NONE, NONE);
+                if self.state(even) == State::Even {
+                    self.extend(mate, self.tree(even), even, odd, self.state(odd));
+                }
+            }
+        }
+    }
+
+    /// Matches the even vertex `end` to `partner`, and flips the alternating path from it to its root.
+    fn rematch(&mut self, mate: &mut [u32], end: u32, partner: u32) {
+        self.pending.push((end, partner));
+        while let Some((vertex, partner)) = self.pending.pop() {
+            let former = std::mem::replace(&mut mate[vertex as usize], partner);
+            if former == NONE || mate[former as usize] != vertex {
+                continue;
+            }
+            if let Some(Inner { bridge: Some((a, b)), .. }) = self.inner(vertex) {
+                self.pending.extend([(a, b), (b, a)]);
+            } else {
+                mate[former as usize] = self.parent[former as usize];
+                self.pending.push((self.parent[former as usize], former));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn inner(&self, vertex: u32) -> Option<Inner> {
+        (self.tags[vertex as usize].0 & Tag::IN_BLOSSOM != 0).then(|| self.inner[vertex as usize])
+    }
+
+    /// The base of the vertex's blossom, by path halving.
+    #[inline(always)]
     fn base(&mut self, mut vertex: u32) -> u32 {
-        loop {
-            let link = self.nodes[vertex as usize].base;
-            if link == vertex {
-                return vertex;
-            }
-            let further = self.nodes[link as usize].base;
-            self.nodes[vertex as usize].base = further;
-            vertex = further;
+        while let Some(Inner { link, .. }) = self.inner(vertex) {
+            let Some(further) = self.inner(link) else { return link };
+            self.inner[vertex as usize].link = further.link;
+            vertex = further.link;
         }
+        vertex
     }
 
     /// Contracts the odd cycle that the edge `a`–`b` closes. Its odd vertices become even.
@@ -133,73 +227,28 @@ impl Forest {
         for mut base in ends {
             while base != top {
                 let odd = mate[base as usize];
-                self.nodes[base as usize].base = top;
-                self.nodes[odd as usize].base = top;
-                self.nodes[odd as usize].bridge = (a, b);
-                self.state[odd as usize] = State::Queued;
+                self.tags[odd as usize] = self.tags[odd as usize].with(State::Queued);
                 self.queue.push_back(odd);
-                base = self.base(self.nodes[odd as usize].parent);
+                for (vertex, bridge) in [(base, None), (odd, Some((a, b)))] {
+                    self.tags[vertex as usize].0 |= Tag::IN_BLOSSOM;
+                    self.inner[vertex as usize] = Inner { link: top, bridge };
+                }
+                base = self.base(self.parent[odd as usize]);
             }
         }
     }
 
     /// Climbs from both blossoms in turn, so the cost is in proportion to the cycle and not the tree.
     fn common_ancestor(&mut self, mate: &[u32], [mut climber, mut other]: [u32; 2]) -> u32 {
-        if self.visits == u32::MAX {
-            self.nodes.iter_mut().for_each(|node| node.visit = 0);
-            self.visits = 0;
-        }
-        self.visits += 1;
-        loop {
+        while climber == NONE || !std::mem::replace(&mut self.is_on_path[climber as usize], true) {
             if climber != NONE {
-                if std::mem::replace(&mut self.nodes[climber as usize].visit, self.visits) == self.visits {
-                    return climber;
-                }
+                self.path.push(climber);
                 let odd = mate[climber as usize];
-                climber = if odd == NONE { NONE } else { self.base(self.nodes[odd as usize].parent) };
+                climber = if odd == NONE { NONE } else { self.base(self.parent[odd as usize]) };
             }
             std::mem::swap(&mut climber, &mut other);
         }
-    }
-
-    /// Matches the even vertex `end` to `partner`, and flips the alternating path from it to its root.
-    fn rematch(&mut self, mate: &mut [u32], end: u32, partner: u32) {
-        self.pending.push((end, partner));
-        while let Some((vertex, partner)) = self.pending.pop() {
-            let former = std::mem::replace(&mut mate[vertex as usize], partner);
-            if former == NONE || mate[former as usize] != vertex {
-                continue;
-            }
-            match self.nodes[vertex as usize].bridge {
-                (NONE, _) => {
-                    let parent = self.nodes[former as usize].parent;
-                    mate[former as usize] = parent;
-                    self.pending.push((parent, former));
-                }
-                (a, b) => self.pending.extend([(a, b), (b, a)]),
-            }
-        }
-    }
-
-    fn retire(&mut self, root: u32) {
-        let mut vertex = root;
-        while vertex != NONE {
-            self.state[vertex as usize] = State::Retired;
-            self.retired.push(vertex);
-            vertex = self.nodes[vertex as usize].next;
-        }
-    }
-
-    /// Frees the vertices of the trees that augmented, and grafts them onto the trees next to them.
-    fn release_retired(&mut self, graph: &Adjacency, mate: &[u32]) {
-        while let Some(vertex) = self.retired.pop() {
-            if self.state[vertex as usize] != State::Retired {
-                continue;
-            }
-            self.state[vertex as usize] = State::Unreached;
-            if let Some(&even) = graph.of(vertex).iter().find(|&&other| self.state[other as usize] == State::Even) {
-                self.grow(self.nodes[even as usize].root, even, vertex, mate[vertex as usize]);
-            }
-        }
+        self.path.drain(..).for_each(|base| self.is_on_path[base as usize] = false);
+        climber
     }
 }

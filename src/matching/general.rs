@@ -37,9 +37,9 @@ pub struct GeneralMatcher {
 impl GeneralMatcher {
     /// Finds a maximum matching and returns its size. Loops and repeated edges are allowed.
     ///
-    /// Panics if an edge has an end that is not below `vertices`.
+    /// Panics if an end is out of range, or if there are 2^29 vertices or more.
     pub fn solve(&mut self, vertices: usize, edges: &[(u32, u32)]) -> usize {
-        assert!(vertices < NONE as usize, "too many vertices");
+        assert!(vertices < 1 << 29, "too many vertices");
         refill(&mut self.mate, vertices, NONE);
         self.scratch.resize(vertices, 0);
         self.live.clear();

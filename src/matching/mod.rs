@@ -9,7 +9,8 @@ mod blossom;
 mod general;
 mod greedy;
 
-pub(crate) use adjacency::Adjacency;
+use adjacency::Adjacency;
+pub(crate) use adjacency::PIECE;
 pub use bipartite::{BipartiteMatcher, VertexCover};
 pub use general::GeneralMatcher;
 
@@ -21,4 +22,17 @@ const NONE: u32 = u32::MAX;
 pub(crate) fn refill<T: Clone>(buffer: &mut Vec<T>, len: usize, value: T) {
     buffer.clear();
     buffer.resize(len, value);
+}
+
+/// Asks for `items[index]` to be brought into the cache. The searches wander over graphs far larger than
+/// the cache, and know their next vertices well ahead.
+#[inline(always)]
+#[allow(unsafe_code, unused_variables)]
+fn prefetch<T>(items: &[T], index: u32) {
+    // SAFETY: SSE is part of every x86-64 processor, and a prefetch neither reads nor faults at any address.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index as usize).cast());
+    }
 }

@@ -41,8 +41,8 @@ pub(super) fn check_questions(board: &Grid, size: usize, answer: &mut Words) -> 
     }
     let mut empty = open.clone();
     let mut scratch = vec![0; open.len()];
-    dispatch!(simd::level(), _ => {
-        for (runs, words) in axes(&open, board.stride()).into_iter().zip(&mut words) {
+    dispatch!(simd::level(), simd => {
+        for (runs, words) in axes(simd, &open, board.stride()).into_iter().zip(&mut words) {
             runs.fill(words, &mut scratch);
             update(&mut empty, words, |empty, filled| empty & !filled);
         }

@@ -15,9 +15,6 @@ use crate::matching::refill;
 use crate::puzzle::BoardError;
 use crate::simd;
 
-/// Peeling goes on while a round removes at least one cell for this many words of board.
-const WORDS_FOR_EACH_PEELED_CELL: usize = 1;
-
 /// A reusable Skandi solver. On a [`Grid`], a set cell is a filled one.
 ///
 /// ```
@@ -36,8 +33,8 @@ const WORDS_FOR_EACH_PEELED_CELL: usize = 1;
 #[derive(Debug, Default)]
 pub struct Solver {
     open: Vec<u64>,
-    /// The cells that have only one question, which is therefore forced.
-    forcing: Vec<u64>,
+    /// Whether some cell has only one question, which is therefore forced.
+    has_forced: bool,
     /// The empty cells that no forced question fills: the edges of the graph.
     edges: Vec<u64>,
     /// The edges with neither end matched yet.
@@ -69,22 +66,26 @@ impl Solver {
     /// one question can fill. So no smaller cover exists.
     pub fn witnesses(&self) -> Vec<Cell> {
         let board = &self.solution.across;
-        let stride = board.stride();
         let mut witnesses = self.peeled.clone();
-        self.kernel.mark_matching(stride, &mut witnesses);
-        // Of the cells that force one question, only the first is a witness.
-        let mut taken = self.forcing.clone();
-        let mut repeats = vec![0; taken.len()];
-        let mut edge_runs = repeats.clone();
-        let [across, down] = axes(&self.open, stride);
-        for (askless, forced, by_rows) in [(across, down, true), (down, across, false)] {
-            runs_from_edge(board, askless, by_rows, &mut edge_runs, &mut repeats);
-            forced.after(&edge_runs, &mut repeats);
-            update(&mut repeats, &edge_runs, |repeat, cell| repeat & cell);
-            update(&mut taken, &repeats, |cell, repeat| cell & !repeat);
+        self.kernel.mark_matching(board.stride(), &mut witnesses);
+        if self.has_forced {
+            dispatch!(simd::level(), simd => self.mark_forcing(simd, &mut witnesses));
         }
-        update(&mut witnesses, &taken, |matched, forcing| matched | forcing);
         bits::ones(&witnesses).map(|position| board.cell_at(position)).collect()
+    }
+
+    /// Marks the first of the cells that force each forced question.
+    #[inline(always)]
+    fn mark_forcing<S: Simd>(&self, simd: S, marks: &mut [u64]) {
+        let board = &self.solution.across;
+        let (mut forcing, mut repeats) = (vec![0; marks.len()], vec![0; marks.len()]);
+        let [across, down] = axes(simd, &self.open, board.stride());
+        for (unasked, forced, by_rows) in [(across, down, true), (down, across, false)] {
+            runs_from_edge(board, unasked, by_rows, &mut forcing, &mut repeats);
+            forced.after(&forcing, &mut repeats);
+            update(&mut forcing, &repeats, |cell, repeat| cell & !repeat);
+            update(marks, &forcing, |marked, first| marked | first);
+        }
     }
 
     #[inline(always)]
@@ -95,10 +96,10 @@ impl Solver {
         for plane in self.scratch.iter_mut().chain(&mut self.reached) {
             plane.resize(len, 0);
         }
-        self.take_forced(board)?;
-        self.peel(board.stride());
+        self.take_forced(simd, board)?;
+        self.peel(simd, board.stride());
         self.kernel.solve(simd, board, &self.open, &self.alive);
-        self.reach(board.stride());
+        self.reach(simd, board.stride());
         self.read_cover(board);
         Ok(())
     }
@@ -106,17 +107,17 @@ impl Solver {
     /// A run that starts at the board's edge has no question, so its cells force the crossing ones.
     /// Leaves the cells of the forced runs in the solution, for `read_cover`.
     #[inline(always)]
-    fn take_forced(&mut self, board: &Grid) -> Result<(), BoardError> {
-        let [across, down] = axes(&self.open, board.stride());
+    fn take_forced<S: Simd>(&mut self, simd: S, board: &Grid) -> Result<(), BoardError> {
+        let [across, down] = axes(simd, &self.open, board.stride());
         self.solution.across.reset(board.rows(), board.cols());
         self.solution.down.reset(board.rows(), board.cols());
         let (forced_across, forced_down) = (self.solution.across.words_mut(), self.solution.down.words_mut());
         let scratch = &mut self.scratch[0];
         let any_left = runs_from_edge(board, across, true, forced_down, scratch);
         let any_top = runs_from_edge(board, down, false, forced_across, scratch);
-        self.forcing.clear();
+        self.has_forced = any_left || any_top;
         self.edges.clone_from(&self.open);
-        if any_left || any_top {
+        if self.has_forced {
             scratch.copy_from_slice(forced_across);
             update(scratch, forced_down, |top, left| top & left);
             if let Some(position) = bits::ones(scratch).next() {
@@ -124,7 +125,6 @@ impl Solver {
                 let cause = format!("no question can fill cell {cell}: no filled cell is to its left or above it");
                 return Err(BoardError { cell, cause });
             }
-            self.forcing.extend(forced_across.iter().zip(&*forced_down).map(|(top, left)| top | left));
             for (runs, forced) in [(across, forced_across), (down, forced_down)] {
                 runs.fill(forced, scratch);
                 update(&mut self.edges, forced, |edge, forced| edge & !forced);
@@ -135,8 +135,8 @@ impl Solver {
 
     /// A run with one live cell can be matched there without loss, which removes the crossing run.
     #[inline(always)]
-    fn peel(&mut self, stride: usize) {
-        let [across, down] = axes(&self.open, stride);
+    fn peel<S: Simd>(&mut self, simd: S, stride: usize) {
+        let [across, down] = axes(simd, &self.open, stride);
         let [leaves, earlier, later] = &mut self.scratch;
         let alive = &mut self.alive;
         alive.clone_from(&self.edges);
@@ -158,7 +158,8 @@ impl Solver {
                 }
             }
             let before = std::mem::replace(&mut left, bits::count(alive));
-            if left == 0 || (before - left) * WORDS_FOR_EACH_PEELED_CELL < alive.len() {
+            // A round costs about as much for each word as the matcher does for each cell.
+            if left == 0 || before - left < alive.len() {
                 return;
             }
         }
@@ -167,8 +168,8 @@ impl Solver {
     /// Finds Z. The matcher knows it inside the kernel; from there, and from the across runs that
     /// peeling left unmatched, it floods back through the peeled edges in as many rounds as they took.
     #[inline(always)]
-    fn reach(&mut self, stride: usize) {
-        let [across, down] = axes(&self.open, stride);
+    fn reach<S: Simd>(&mut self, simd: S, stride: usize) {
+        let [across, down] = axes(simd, &self.open, stride);
         let [reached_across, reached_down] = &mut self.reached;
         let [fresh, scratch, _] = &mut self.scratch;
         reached_across.copy_from_slice(&self.peeled);
@@ -210,14 +211,14 @@ impl Solver {
 
 /// The across runs and the down runs.
 #[inline(always)]
-pub(super) fn axes(open: &[u64], stride: usize) -> [Runs<'_>; 2] {
-    [Runs { open, step: 1 }, Runs { open, step: stride }]
+pub(super) fn axes<S: Simd>(simd: S, open: &[u64], stride: usize) -> [Runs<'_, S>; 2] {
+    [Runs { simd, open, step: 1 }, Runs { simd, open, step: stride }]
 }
 
 /// Sets `cells` to the runs that start in the first column (`by_rows`) or the first row.
 /// Returns whether there is one.
 #[inline(always)]
-fn runs_from_edge(board: &Grid, runs: Runs, by_rows: bool, cells: &mut [u64], scratch: &mut [u64]) -> bool {
+fn runs_from_edge<S: Simd>(board: &Grid, runs: Runs<S>, by_rows: bool, cells: &mut [u64], scratch: &mut [u64]) -> bool {
     let (count, spacing) = if by_rows { (board.rows(), board.stride()) } else { (board.cols(), 1) };
     cells.fill(0);
     let mut any = false;
