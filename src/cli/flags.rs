@@ -28,7 +28,7 @@ impl PuzzleName {
 
 #[derive(clap::Args)]
 pub(super) struct WhichPuzzle {
-    /// Take only this puzzle, and do not go by the content
+    /// Take only this puzzle
     #[arg(long, value_parser = PuzzleName::parser())]
     puzzle: Option<PuzzleName>,
 }

@@ -98,6 +98,18 @@ impl<'a> Line<'a> {
         2 * self.likeliest(alphabets).1 > Line(&self.0[..self.0.len().min(256)]).marks().count()
     }
 
+    /// Whether some mark is not of the likeliest alphabet.
+    pub(super) fn has_stray(self, alphabets: &[Symbols]) -> bool {
+        let symbols = alphabets[self.likeliest(alphabets).0];
+        self.marks().any(|byte| !symbols.contains(byte))
+    }
+
+    /// Whether the line could be a row in the wrong symbols: unbroken, with a cell or only two kinds of mark.
+    pub(super) fn could_be_cells(self, alphabets: &[Symbols]) -> bool {
+        let kinds = self.marks().collect::<std::collections::BTreeSet<_>>().len();
+        self.fields().count() == 1 && (kinds <= 2 || self.likeliest(alphabets).1 > 0)
+    }
+
     /// Whether the line has a word in it: two different letters together, in any script.
     pub(super) fn has_word(self) -> bool {
         let is_letter = |byte: u8| byte.is_ascii_alphabetic() || !byte.is_ascii();

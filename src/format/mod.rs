@@ -10,9 +10,11 @@
 //! `docs/formats.md` has the details.
 
 pub(crate) mod decimal;
+mod diagnose;
 mod fault;
 mod framing;
 mod line;
+mod origin;
 mod reader;
 mod rows;
 mod scanner;
@@ -21,7 +23,8 @@ mod words;
 pub(crate) use fault::plural;
 pub use fault::{Fault, Place, printable};
 pub(crate) use framing::starts_like_a_board;
-pub use reader::{Origin, Reader};
+pub use origin::Origin;
+pub use reader::Reader;
 pub use words::Words;
 
 use crate::grid::{Grid, Symbols};

@@ -3,13 +3,14 @@
 use std::io::Read;
 use std::time::Duration;
 
-use super::fault::{excerpt, plural};
+use super::diagnose::{stray_cell, unexpected};
+use super::fault::plural;
 use super::framing::{Framing, framing, is_size_of};
-use super::line::{Line, Numbers, is_separator};
-use super::rows::{Rows, not_a_cell};
+use super::line::{Line, Numbers};
+use super::rows::Rows;
 use super::scanner::{LOOKAHEAD, WINDOW};
-use super::{Fault, Place};
-use crate::grid::{Cell, Grid, MAX_CELLS, Symbols};
+use super::{Fault, Origin, Place};
+use crate::grid::{Grid, MAX_CELLS, Symbols};
 
 /// Reads the boards of one file in turn, in constant memory besides the board itself.
 ///
@@ -41,49 +42,6 @@ enum Next {
     Bare,
     Fault(Fault),
     End,
-}
-
-/// Where a board's cells stand in its file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Origin {
-    first: Place,
-    /// From one row to the next; 0 if that varies.
-    line_step: u64,
-    column_step: u64,
-}
-
-impl Origin {
-    pub(super) fn plain(line: u64) -> Self {
-        Self { first: Place { line, column: 1 }, line_step: 1, column_step: 1 }
-    }
-
-    /// The place of a cell. If the rows are unevenly spaced, the line is that of the first row.
-    pub fn place(&self, cell: Cell) -> Place {
-        let Place { line, column } = self.first;
-        Place { line: line + cell.row as u64 * self.line_step, column: column + cell.col as u64 * self.column_step }
-    }
-
-    pub(super) fn column(&self, col: usize) -> Place {
-        self.place(Cell { row: 0, col })
-    }
-
-    /// Notes the column of a row's first or second cell.
-    pub(super) fn note_cell(&mut self, index: usize, column: usize) {
-        match index {
-            0 => self.first.column = column as u64,
-            _ => self.column_step = column as u64 - self.first.column,
-        }
-    }
-
-    /// Notes where row number `index` of the board stands.
-    pub(super) fn include(&mut self, index: usize, row: Self) {
-        match index {
-            0 => *self = row,
-            1 => self.line_step = row.first.line - self.first.line,
-            _ if self.place(Cell { row: index, col: 0 }).line != row.first.line => self.line_step = 0,
-            _ => {}
-        }
-    }
 }
 
 impl<R: Read> Reader<R> {
@@ -149,31 +107,44 @@ impl<R: Read> Reader<R> {
         Ok(Some(origin))
     }
 
-    fn read_start(&mut self) -> Result<Next, Fault> {
-        // Above a size, which vouches for the rows, a title can be almost anything. Above bare rows it
-        // must read as words, or a damaged row would be dropped.
-        let (mut damaged, mut wordless) = (None, None);
+    /// Passes the titles. Above a size, which vouches for the rows, a title can be almost anything.
+    /// Above bare rows it must read as words, or a damaged row would be dropped. So this returns the
+    /// titles that are in doubt, each with the width of bare rows that it could pass for (or any).
+    fn skip_titles(&mut self) -> Result<Vec<(Option<usize>, Fault)>, Fault> {
+        let (mut damaged, mut doubts) = (None, Vec::new());
         self.rows.skip_lines(|line, number, alphabets| {
-            let is_title = line.numbers().is_none() && line.row_width(alphabets).is_none();
-            let (is_cells, is_prose) = (line.is_mostly_cells(alphabets), line.has_word());
-            if is_title && damaged.is_none() && (line.is_numeric() || is_cells && !is_prose || line.0.contains(&0)) {
-                damaged = Some(unexpected(line, number, alphabets));
-            } else if is_title && wordless.is_none() && (is_cells || !is_prose) {
-                wordless = Some(unexpected(line, number, alphabets));
+            if line.numbers().is_some() || line.row_width(alphabets).is_some() {
+                return false;
             }
-            is_title && damaged.is_none()
+            let (is_cells, is_prose) = (line.is_mostly_cells(alphabets), line.has_word());
+            if line.is_numeric() || is_cells && !is_prose || line.0.contains(&0) {
+                damaged = Some(unexpected(line, number, alphabets));
+            } else if doubts.first().is_some_and(|(width, _)| Option::is_none(width)) {
+                // One certain doubt is enough.
+            } else if is_cells || !is_prose {
+                doubts.insert(0, (None, unexpected(line, number, alphabets)));
+            } else if line.could_be_cells(alphabets) {
+                doubts.push((Some(line.marks().count()), stray_cell(line, number, alphabets)));
+            }
+            damaged.is_none()
         })?;
-        if let Some(fault) = damaged {
-            return Err(fault);
-        }
+        damaged.map_or(Ok(doubts), Err)
+    }
+
+    fn read_start(&mut self) -> Result<Next, Fault> {
+        let doubts = self.skip_titles()?;
+        let doubt = |row: Option<Line>| {
+            let fits = |width: &Option<usize>| width.is_none() || *width == row.map(|row| row.marks().count());
+            doubts.into_iter().find(|(width, _)| fits(width)).map(|(_, fault)| fault)
+        };
         let is_empty = self.rows.scanner.offset() == 0;
         let text = self.rows.scanner.fill(WINDOW)?;
         if text.is_empty() {
             let cause = if is_empty { "the file is empty" } else { "the file has no board in it" };
-            return Err(wordless.unwrap_or(Fault::at(self.rows.scanner.place(1), cause)));
+            return Err(doubt(None).unwrap_or(Fault::at(self.rows.scanner.place(1), cause)));
         }
         match framing(text, &self.rows.alphabets) {
-            Framing::Row => return wordless.map_or(Ok(Next::Bare), Err),
+            Framing::Row => return doubt(Line::all(text, &self.rows.alphabets).next()).map_or(Ok(Next::Bare), Err),
             Framing::Size => {}
             Framing::Count(count) => {
                 let place = self.pass_line()?;
@@ -244,7 +215,7 @@ impl<R: Read> Reader<R> {
     fn read_size(&mut self) -> Result<Next, Fault> {
         let mut title = None;
         self.rows.skip_lines(|line, number, alphabets| {
-            let is_title = line.has_word() && !line.is_mostly_cells(alphabets);
+            let is_title = line.numbers().is_none() && line.has_word() && !line.is_mostly_cells(alphabets);
             if is_title && title.is_none() {
                 title = Some(unexpected(line, number, alphabets));
             }
@@ -287,27 +258,5 @@ impl<R: Read> Reader<R> {
             _ => return Ok(Next::End),
         };
         Err(Fault::at(self.rows.scanner.place(1), cause))
-    }
-}
-
-/// The fault for a line that stands where a header should, and is none.
-fn unexpected(line: Line, number: u64, alphabets: &[Symbols]) -> Fault {
-    let at = |index: usize, cause: String| Fault::at(Place { line: number, column: index as u64 + 1 }, cause);
-    let find = |wanted: &dyn Fn(u8) -> bool| line.0.iter().position(|&byte| wanted(byte));
-    let (alphabet, cells) = line.likeliest(alphabets);
-    let symbols = alphabets[alphabet];
-    let stray = find(&|byte| !symbols.contains(byte) && !is_separator(byte));
-    let is_short_numbers = line.is_numeric() && line.marks().count() <= 2 * 9 && !line.is_mostly_cells(alphabets);
-    if let Some(index) = find(&|byte| byte == 0) {
-        at(index, "this is binary data, or UTF-16 without a byte order mark; save it as UTF-8".into())
-    } else if let Some(index) = find(&|byte| byte == b'-').filter(|_| line.is_numeric()) {
-        at(index, "a size or a count cannot be negative".into())
-    } else if let Some(index) =
-        stray.filter(|_| !is_short_numbers && (line.is_mostly_cells(alphabets) || cells > 0 && !line.has_word()))
-    {
-        at(index, not_a_cell(&line.0[index..], &[symbols]))
-    } else {
-        let found = excerpt(line.0.trim_ascii());
-        at(line.indent() - 1, format!("expected a size (rows and columns, as whole numbers), but found {found}"))
     }
 }

@@ -3,7 +3,8 @@
 
 use std::io::Read;
 
-use super::fault::{character, excerpt, plural};
+use super::diagnose::not_a_cell;
+use super::fault::{excerpt, plural};
 use super::line::{Line, Numbers, is_separator};
 use super::scanner::{Scanner, WINDOW};
 use super::{Fault, Origin};
@@ -74,7 +75,7 @@ impl<R: Read> Rows<R> {
         let mut done = self.read_plain(&mut packer, rows, cols)?;
         while done < rows {
             self.skip_filler()?;
-            self.expect_row(done, rows, cols)?;
+            self.expect_row(done, rows)?;
             let row = self.read_row(&mut packer, MAX_CELLS - done * cols)?;
             if row.width != cols {
                 return Err(self.wrong_width(&row, done, rows, cols)?);
@@ -154,12 +155,14 @@ impl<R: Read> Rows<R> {
     }
 
     /// Names the cause if the board ends where the size promised a row.
-    fn expect_row(&mut self, done: usize, rows: usize, cols: usize) -> Result<(), Fault> {
-        let what_ends_it = match self.scanner.peek_line()? {
+    fn expect_row(&mut self, done: usize, rows: usize) -> Result<(), Fault> {
+        let alphabet = &self.alphabets[self.alphabet.unwrap_or(0)..][..1];
+        let what_ends_it = match self.scanner.peek_line()?.map(|line| (line, line.numbers())) {
             None => "the file ends",
-            Some(line) if line.marks().nth(16).is_some() || line.marks().count() == cols => return Ok(()),
-            Some(line) if line.row_width(&self.alphabets).is_some() => return Ok(()),
-            Some(line) if line.numbers().is_some() => "the next header comes",
+            Some((line, Some(Numbers::Two(..)))) if line.row_width(alphabet).is_none() => "the next header comes",
+            Some((line, Some(Numbers::One(_)))) if line.likeliest(alphabet).1 == 0 && self.alphabet.is_some() => {
+                "the next header comes"
+            }
             Some(_) => return Ok(()),
         };
         let cause = format!("the header says {}, but {what_ends_it} after {done}", plural(rows, "row"));
@@ -264,11 +267,4 @@ impl<R: Read> Rows<R> {
         };
         Fault::at(self.scanner.place(column + 1), cause)
     }
-}
-
-/// The cause for the stray character that `text` starts with.
-pub(super) fn not_a_cell(text: &[u8], alphabets: &[Symbols]) -> String {
-    let pair = |symbols: &Symbols| format!("'{}' and '{}'", symbols.clear as char, symbols.set as char);
-    let pairs: Vec<_> = alphabets.iter().map(pair).collect();
-    format!("{} is not a cell; the cells here are {}", character(text), pairs.join(", or "))
 }

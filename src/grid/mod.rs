@@ -23,7 +23,7 @@ pub struct Cell {
 
 impl std::fmt::Display for Cell {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "({}, {})", self.row + 1, self.col + 1)
+        write!(f, "({}, {})", self.row.saturating_add(1), self.col.saturating_add(1))
     }
 }
 

@@ -26,7 +26,7 @@ pub struct VertexCover {
 /// A reusable solver for maximum matching in bipartite graphs.
 ///
 /// The worst case is O(V·E); a handful of passes over the edges is usual. Tested against petgraph and
-/// by its certificates in `tests/matching.rs`.
+/// by its certificates in `tests/library/matching.rs`.
 ///
 /// ```
 /// use gridmatch::matching::BipartiteMatcher;

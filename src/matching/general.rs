@@ -7,7 +7,7 @@ use super::{Adjacency, NONE, blossom::Forest, greedy::KarpSipser, refill};
 /// A reusable solver for maximum matching in general graphs.
 ///
 /// The worst case is O(V·E·log V); sparse graphs take close to linear time. Tested against petgraph
-/// and by its certificates in `tests/matching.rs`.
+/// and by its certificates in `tests/library/matching.rs`.
 ///
 /// ```
 /// use gridmatch::matching::GeneralMatcher;

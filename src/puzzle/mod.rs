@@ -1,6 +1,6 @@
 //! What a puzzle provides, so that the batch commands need name none.
 //!
-//! Only [`Puzzle::name`], [`Puzzle::symbols`] and [`Puzzle::solver`] are required. `tests/third_puzzle.rs`
+//! Only [`Puzzle::name`], [`Puzzle::symbols`] and [`Puzzle::solver`] are required. `tests/library/third_puzzle.rs`
 //! is a whole example.
 
 mod generate;

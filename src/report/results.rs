@@ -1,7 +1,7 @@
 //! Reading a results table, as gridmatch wrote it or as a spreadsheet saved it again.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::Read;
 use std::path::Path;
 
 use csv::{ByteRecord, ReaderBuilder};
@@ -24,8 +24,8 @@ pub(super) struct Row<'a> {
 
 const REQUIRED: [&str; 7] = ["file", "case", "puzzle", "rows", "cols", "status", "answer"];
 const OPTIONAL: [&str; 4] = ["parse_ns", "solve_ns", "write_ns", "error"];
-/// The header must be within this many lines, and bytes, of the top.
-const TOP: (u64, u64) = (20, 1 << 16);
+/// The header must be within this many bytes of the top.
+const TOP_BYTES: u64 = 1 << 13;
 
 /// Shows each row of the table to `visit`.
 pub(super) fn read(path: &Path, visit: &mut dyn FnMut(&Row)) -> Result<(), LoadError> {
@@ -33,9 +33,11 @@ pub(super) fn read(path: &Path, visit: &mut dyn FnMut(&Row)) -> Result<(), LoadE
 }
 
 fn read_rows(path: &Path, visit: &mut dyn FnMut(&Row)) -> Result<(), Fault> {
-    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(File::open(path)?);
-    let mut text = BufReader::new(text);
-    let (header, delimiter, header_line) = find_header(&mut text)?;
+    let mut text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(File::open(path)?);
+    let mut top = Vec::new();
+    text.by_ref().take(TOP_BYTES).read_to_end(&mut top)?;
+    let mut top = &top[..];
+    let (header, delimiter, header_line) = find_header(&mut top)?;
     let find = |name: &str| header.iter().position(|field| field == name);
     if let Some(name) = REQUIRED.into_iter().find(|name| find(name).is_none()) {
         return Err(Fault::at(Place { line: header_line, column: 1 }, format!("the table has no column \"{name}\"")));
@@ -44,8 +46,12 @@ fn read_rows(path: &Path, visit: &mut dyn FnMut(&Row)) -> Result<(), Fault> {
     let [parse, solve, write, error] = OPTIONAL.map(find);
 
     let mut builder = ReaderBuilder::new();
-    let mut reader =
-        builder.has_headers(false).flexible(true).delimiter(delimiter).buffer_capacity(1 << 16).from_reader(text);
+    let mut reader = builder
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .buffer_capacity(1 << 16)
+        .from_reader(top.chain(text));
     let mut record = ByteRecord::new();
     while reader.read_byte_record(&mut record).map_err(Fault::new)? {
         let field = |column: Option<usize>| column.and_then(|column| record.get(column)).unwrap_or_default();
@@ -80,11 +86,12 @@ fn read_rows(path: &Path, visit: &mut dyn FnMut(&Row)) -> Result<(), Fault> {
 }
 
 /// Passes any titles, and returns the header's names, its delimiter and its line.
-fn find_header(text: &mut impl BufRead) -> Result<(Vec<String>, u8, u64), Fault> {
-    let mut top = text.take(TOP.1);
-    for number in 1..=TOP.0 {
-        let mut line = Vec::new();
-        top.read_until(b'\n', &mut line)?;
+fn find_header(top: &mut &[u8]) -> Result<(Vec<String>, u8, u64), Fault> {
+    let mut number = 0;
+    while !top.is_empty() {
+        let (line, rest) = top.split_at(memchr::memchr2(b'\r', b'\n', top).unwrap_or(top.len()));
+        *top = rest.strip_prefix(b"\r\n").or(rest.get(1..)).unwrap_or_default();
+        number += 1;
         for delimiter in *b",;\t" {
             let name = |field: &[u8]| String::from_utf8_lossy(field).trim().trim_matches('"').to_lowercase();
             let names: Vec<_> = line.split(|&byte| byte == delimiter).map(name).collect();

@@ -9,7 +9,7 @@ use flate2::CrcReader;
 use flate2::read::{DeflateDecoder, MultiGzDecoder};
 use zip::{CompressionMethod, ZipArchive};
 
-use super::names::natural_order;
+use super::names::walk_order;
 use crate::batch::cases::Text;
 
 /// An archive may expand to this many times its size, plus room for the largest board.
@@ -71,14 +71,10 @@ pub(super) fn list(path: &Path) -> io::Result<Vec<Listed>> {
         let name = name.components().filter(|part| matches!(part, Component::Normal(_) | Component::ParentDir));
         if entry.is_symlink() { &mut links } else { &mut listed }.push((name.collect(), member));
     }
-    let order = |a: &Path, b: &Path| {
-        let mut parts = a.iter().zip(b).map(|(a, b)| natural_order(a, b));
-        parts.find(|order| order.is_ne()).unwrap_or_else(|| a.cmp(b))
-    };
-    listed.sort_by(|a: &Listed, b| order(&a.0, &b.0));
+    listed.sort_by(|a: &Listed, b| walk_order(&a.0, &b.0));
     let files = listed.len();
     for (name, link) in links {
-        let find = |target: PathBuf| listed[..files].binary_search_by(|(name, _)| order(name, &target)).ok();
+        let find = |target: PathBuf| listed[..files].binary_search_by(|(name, _)| walk_order(name, &target)).ok();
         let member = link.and_then(|link| match link.link_target(&name).and_then(find) {
             Some(index) => listed[index].1.clone(),
             None => Err("it is a link to no file in the archive".into()),
@@ -86,7 +82,7 @@ pub(super) fn list(path: &Path) -> io::Result<Vec<Listed>> {
         expanded = expanded.saturating_add(member.as_ref().map_or(0, |member| member.len));
         listed.push((name, member));
     }
-    listed.sort_by(|a, b| order(&a.0, &b.0));
+    listed.sort_by(|a, b| walk_order(&a.0, &b.0));
     if expanded > limit { Err(expansion_error()) } else { Ok(listed) }
 }
 

@@ -120,6 +120,12 @@ pub(super) fn natural_order(a: &OsStr, b: &OsStr) -> Ordering {
     tokens(a.as_encoded_bytes()).cmp(tokens(b.as_encoded_bytes())).then_with(|| a.cmp(b))
 }
 
+/// The order in which a walk meets two paths.
+pub(super) fn walk_order(a: &Path, b: &Path) -> Ordering {
+    let mut parts = a.iter().zip(b).map(|(a, b)| natural_order(a, b));
+    parts.find(|order| order.is_ne()).unwrap_or_else(|| a.cmp(b))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::archive;
 use super::entry::{Entry, Kind};
-use super::names::{has_extension, natural_order};
+use super::names::{has_extension, natural_order, walk_order};
 use crate::batch::output::folder::Contents;
 
 /// Every file under `roots`. One that is no input whatever its name or content has its reason set.
@@ -56,7 +56,7 @@ fn walk_root(root: &Path, prefix: PathBuf, entries: &mut Vec<Entry>) {
         Entry { is_named, ..Entry::new(path, relative, kind) }
     };
     let walk = WalkDir::new(root).follow_links(true).sort_by(|a, b| natural_order(a.file_name(), b.file_name()));
-    let mut walk = walk.into_iter();
+    let (mut walk, first) = (walk.into_iter(), entries.len());
     while let Some(found) = walk.next() {
         let found = match found {
             Ok(found) => found,
@@ -91,6 +91,10 @@ fn walk_root(root: &Path, prefix: PathBuf, entries: &mut Vec<Entry>) {
         } else {
             entries.push(entry);
         }
+    }
+    // walkdir reports a folder's errors ahead of its sorted entries.
+    if entries[first..].iter().any(|entry| entry.why_unreadable().is_some()) {
+        entries[first..].sort_by(|a, b| walk_order(&a.path, &b.path));
     }
 }
 

@@ -188,13 +188,10 @@ fn lock(root: &Path, shard: Option<Shard>) -> Result<Vec<File>, TryLockError> {
     let lock_file = |shard| File::create(root.join(format!(".gridmatch-lock{}", shard_suffix(shard))));
     // Where a folder can be locked itself, that leaves no file behind.
     let folder = if cfg!(unix) { File::open(root) } else { lock_file(None) }.map_err(TryLockError::Error)?;
-    let held = if shard.is_some() { folder.try_lock_shared() } else { folder.try_lock() };
-    let own = shard.map(|_| lock_file(shard)).transpose().map_err(TryLockError::Error)?;
     // Some cluster file systems have no locks. That must not stop a run.
-    for result in [held, own.as_ref().map_or(Ok(()), File::try_lock)] {
-        if let Err(TryLockError::WouldBlock) = result {
-            return Err(TryLockError::WouldBlock);
-        }
-    }
+    let unless_held = |result| if let Err(TryLockError::WouldBlock) = result { result } else { Ok(()) };
+    unless_held(if shard.is_some() { folder.try_lock_shared() } else { folder.try_lock() })?;
+    let own = shard.map(|_| lock_file(shard)).transpose().map_err(TryLockError::Error)?;
+    own.iter().try_for_each(|own| unless_held(own.try_lock()))?;
     Ok([folder].into_iter().chain(own).collect())
 }

@@ -1,0 +1,38 @@
+//! The library, through its public items alone, against truth that is found another way.
+
+mod format;
+mod matching;
+mod minesrev;
+mod skandi;
+mod suites;
+mod third_puzzle;
+mod truth;
+
+use gridmatch::grid::Grid;
+use gridmatch::puzzle::{Family, Puzzle, Recipe};
+use proptest::test_runner::{Config, RngSeed};
+
+/// Widths round the ends of one word and of two, and round the small strides that share a word.
+const WIDTHS: [usize; 18] = [1, 2, 3, 7, 15, 31, 32, 61, 62, 63, 64, 65, 126, 127, 128, 129, 511, 520];
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(2027), failure_persistence: None, ..Config::default() }
+}
+
+fn random(puzzle: &dyn Puzzle, rows: usize, cols: usize, density: f64, seed: u64) -> Grid {
+    Recipe { density, ..Recipe::new(Family::RANDOM, rows, cols) }.board(puzzle, seed, 0)
+}
+
+/// Every board of a size.
+fn every_board(rows: usize, cols: usize) -> impl Iterator<Item = Grid> {
+    (0..1u32 << (rows * cols))
+        .map(move |bits| Grid::from_fn(rows, cols, |row, col| bits >> (row * cols + col) & 1 != 0))
+}
+
+/// Each of a puzzle's patterns with some noise, plain and mirrored.
+fn patterned(puzzle: &'static dyn Puzzle, side: usize, seed: u64) -> impl Iterator<Item = Grid> {
+    puzzle.families().iter().flat_map(move |&family| {
+        let recipe = Recipe { density: family.density.max(0.003), ..Recipe::new(family, side, side + 3) };
+        [false, true].map(|mirror| Recipe { mirror, ..recipe }.board(puzzle, seed, 0))
+    })
+}

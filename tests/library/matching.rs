@@ -1,0 +1,97 @@
+use std::collections::HashSet;
+
+use gridmatch::matching::{BipartiteMatcher, GeneralMatcher};
+use petgraph::unionfind::UnionFind;
+use proptest::prelude::*;
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use crate::seeded;
+use crate::truth::{Edges, maximum_matching};
+
+/// Edges whose ends are at most `reach` apart. Short ones make long paths and nested blossoms.
+fn random_edges(sides: (u32, u32), count: u32, reach: u32, seed: u64) -> Edges {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let edge = |_| {
+        let from = random.next_u32() % sides.0;
+        (from, (from + random.next_u32() % reach) % sides.1)
+    };
+    (0..count).map(edge).collect()
+}
+
+/// Solves, checks the matching and its certificate, and returns the size.
+fn proven_general(matcher: &mut GeneralMatcher, vertices: u32, edges: &[(u32, u32)]) -> usize {
+    let size = matcher.solve(vertices as usize, edges);
+    let known: HashSet<_> = edges.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).collect();
+    let pairs: Edges = (0..vertices).filter_map(|vertex| Some((vertex, matcher.mate(vertex)?))).collect();
+    assert_eq!(pairs.len(), 2 * size);
+    assert!(pairs.iter().all(|&(a, b)| a != b && known.contains(&(a, b)) && matcher.mate(b) == Some(a)));
+
+    let barrier: HashSet<_> = matcher.barrier(edges).into_iter().collect();
+    let mut components = UnionFind::new(vertices as usize);
+    edges
+        .iter()
+        .filter(|(a, b)| !barrier.contains(a) && !barrier.contains(b))
+        .for_each(|&(a, b)| _ = components.union(a, b));
+    let mut is_odd = vec![false; vertices as usize];
+    (0..vertices).filter(|it| !barrier.contains(it)).for_each(|it| is_odd[components.find(it) as usize] ^= true);
+    assert_eq!(2 * size + is_odd.iter().filter(|&&odd| odd).count(), vertices as usize + barrier.len());
+    size
+}
+
+fn proven_bipartite(matcher: &mut BipartiteMatcher, (lefts, rights): (u32, u32), edges: &[(u32, u32)]) -> usize {
+    let size = matcher.solve(lefts as usize, rights as usize, edges);
+    let known: HashSet<_> = edges.iter().copied().collect();
+    let pairs: Edges = (0..lefts).filter_map(|left| Some((left, matcher.mate(left)?))).collect();
+    assert!(pairs.iter().all(|pair| known.contains(pair)));
+    assert_eq!((pairs.len(), pairs.iter().map(|pair| pair.1).collect::<HashSet<_>>().len()), (size, size));
+    let cover = matcher.cover();
+    assert_eq!(cover.left.len() + cover.right.len(), size);
+    assert!(
+        edges
+            .iter()
+            .all(|(left, right)| cover.left.binary_search(left).is_ok() || cover.right.binary_search(right).is_ok())
+    );
+    size
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn general_agrees_with_petgraph(vertices in 1..150u32, tenths in 0..40u32, reach in 3..150u32, seed: u64) {
+        let edges = random_edges((vertices, vertices), vertices * tenths / 10, reach, seed);
+        let size = proven_general(&mut GeneralMatcher::default(), vertices, &edges);
+        prop_assert_eq!(size, maximum_matching(vertices as usize, &edges).len());
+    }
+
+    #[test]
+    fn bipartite_agrees_with_petgraph(sides in (1..80u32, 1..80u32), count in 0..250u32, reach in 2..80u32, seed: u64) {
+        let edges = random_edges(sides, count, reach, seed);
+        let size = proven_bipartite(&mut BipartiteMatcher::default(), sides, &edges);
+        let joined: Edges = edges.iter().map(|&(left, right)| (left, sides.0 + right)).collect();
+        prop_assert_eq!(size, maximum_matching((sides.0 + sides.1) as usize, &joined).len());
+    }
+}
+
+#[test]
+fn reused_matchers_prove_large_and_small_graphs() {
+    let (mut general, mut bipartite) = (GeneralMatcher::default(), BipartiteMatcher::default());
+    for (seed, (vertices, tenths, reach)) in
+        (0..).zip([(60_000, 30, 40), (5, 10, 5), (60_000, 16, 60_000), (900, 20, 6), (70_000, 25, 300)])
+    {
+        let edges = random_edges((vertices, vertices), vertices * tenths / 10, reach, seed);
+        proven_general(&mut general, vertices, &edges);
+        proven_bipartite(&mut bipartite, (vertices, vertices), &edges);
+    }
+    assert_eq!((proven_general(&mut general, 0, &[]), proven_bipartite(&mut bipartite, (0, 0), &[])), (0, 0));
+}
+
+#[test]
+fn long_paths_and_cycles_need_no_stack() {
+    const LEN: u32 = 300_001;
+    let cycle: Edges = (0..LEN).map(|vertex| (vertex, (vertex + 1) % LEN)).collect();
+    assert_eq!(proven_general(&mut GeneralMatcher::default(), LEN, &cycle), 150_000);
+    let zigzag: Edges = (0..LEN).flat_map(|vertex| [(vertex, vertex), (vertex, (vertex + 1).min(LEN - 1))]).collect();
+    assert_eq!(proven_bipartite(&mut BipartiteMatcher::default(), (LEN, LEN), &zigzag), LEN as usize);
+}

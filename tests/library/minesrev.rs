@@ -1,0 +1,132 @@
+use std::collections::BTreeSet;
+
+use gridmatch::grid::{Cell, Grid};
+use gridmatch::puzzles::minesrev::{Minesrev, Proof, ProofChecker, Solution, Solver};
+
+use crate::{WIDTHS, every_board, patterned, random, truth};
+
+fn assert_proven(solver: &mut Solver, board: &Grid) -> Solution {
+    let solution = solver.solve(board);
+    assert_eq!(ProofChecker::default().check(board, solution.clicks, &solver.proof(board)), Ok(()));
+    solution
+}
+
+fn assert_like_petgraph(solver: &mut Solver, board: &Grid) {
+    let (alone, regions, edges) = truth::region_graph(board);
+    let pairs = truth::maximum_matching(regions, &edges).len();
+    assert_eq!(assert_proven(solver, board), Solution { clicks: alone + regions - pairs, regions, pairs }, "{board:?}");
+}
+
+#[test]
+fn small_boards_agree_with_brute_force() {
+    let mut solver = Solver::default();
+    let all =
+        [(1, 1), (1, 9), (9, 1), (2, 5), (3, 4), (4, 3)].into_iter().flat_map(|(rows, cols)| every_board(rows, cols));
+    for board in all.chain((0..600).map(|seed| random(&Minesrev, 5, 6, 0.1, seed))) {
+        assert_eq!(assert_proven(&mut solver, &board).clicks, truth::fewest_clicks(&board), "{board:?}");
+    }
+}
+
+#[test]
+fn every_width_agrees_with_petgraph() {
+    let mut solver = Solver::default();
+    for (seed, cols) in (0..).zip(WIDTHS) {
+        for (rows, density) in [(1, 0.1), (2, 0.1), (19, 0.0), (19, 0.04), (20, 0.12), (21, 0.25), (3, 1.0)] {
+            assert_like_petgraph(&mut solver, &random(&Minesrev, rows, cols, density, seed));
+            assert_like_petgraph(&mut solver, &random(&Minesrev, cols, rows, density, seed));
+        }
+    }
+}
+
+#[test]
+fn giant_components_agree_with_petgraph() {
+    let mut solver = Solver::default();
+    for (seed, side) in (0..).zip([130, 12, 30, 45, 60, 100]) {
+        patterned(&Minesrev, side, seed).for_each(|board| assert_like_petgraph(&mut solver, &board));
+    }
+}
+
+#[test]
+fn a_reused_solver_proves_big_then_small_then_big() {
+    let mut solver = Solver::default();
+    let shapes = [(900, 1100), (1, 1), (1, 100_000), (100_000, 1), (4, 4), (1000, 900)];
+    for board in shapes
+        .into_iter()
+        .map(|(rows, cols)| random(&Minesrev, rows, cols, 0.12, 1))
+        .chain(patterned(&Minesrev, 600, 1))
+    {
+        assert_eq!(assert_proven(&mut solver, &board), Solver::default().solve(&board));
+    }
+}
+
+#[test]
+fn the_clicks_win_the_game_in_any_order() {
+    let mut solver = Solver::default();
+    for board in
+        (0..60).map(|seed| random(&Minesrev, 9, 12, seed as f64 / 250.0, seed)).chain(patterned(&Minesrev, 13, 3))
+    {
+        let answer = solver.solve(&board).clicks;
+        let (clicks, closings): (Vec<_>, _) = (solver.clicks(&board).set_cells().collect(), truth::closings(&board));
+        assert_eq!(clicks.len(), answer);
+        for click in &clicks {
+            assert_eq!(
+                clicks.iter().filter(|other| closings[other].contains(click)).count(),
+                1,
+                "{click} may be closed"
+            );
+        }
+        assert_eq!(clicks.iter().flat_map(|click| &closings[click]).collect::<BTreeSet<_>>().len(), closings.len());
+    }
+}
+
+#[test]
+fn damaged_proofs_are_rejected() {
+    let (mut solver, mut checker) = (Solver::default(), ProofChecker::default());
+    let board = random(&Minesrev, 40, 40, 0.11, 5);
+    let answer = solver.solve(&board).clicks;
+    let proof = solver.proof(&board);
+    let mut check = |answer, proof: &Proof| checker.check(&board, answer, proof);
+    assert_eq!(check(answer, &proof), Ok(()));
+    assert!(check(answer - 1, &proof).is_err() && check(answer + 1, &proof).is_err());
+
+    for Cell { row, col } in truth::cells(&board) {
+        let mut damaged = proof.clone();
+        damaged.clicks.set(row, col, !proof.clicks.get(row, col));
+        assert!(check(damaged.clicks.count(), &damaged).is_err(), "one click more or less at {row}, {col}");
+    }
+    let mine = board.set_cells().next().unwrap();
+    let unclicked = truth::cells(&board).find(|cell| !proof.clicks.get(cell.row, cell.col)).unwrap();
+    let mut moved = proof.clone();
+    moved.clicks.set(mine.row, mine.col, false);
+    moved.clicks.set(unclicked.row, unclicked.col, true);
+    assert!(check(answer, &moved).is_err());
+
+    for barrier in [vec![mine], vec![Cell { row: 40, col: 0 }]] {
+        assert!(check(answer, &Proof { barrier, ..proof.clone() }).is_err());
+    }
+}
+
+#[test]
+fn a_star_of_regions_needs_its_centre_in_the_certificate() {
+    // The middle region meets each of the four corners, which do not meet each other.
+    let board = Grid::from_fn(5, 5, |row, col| [(0, 2), (2, 0), (2, 4), (4, 2)].contains(&(row, col)));
+    let mut solver = Solver::default();
+    let answer = assert_proven(&mut solver, &board).clicks;
+    let proof = solver.proof(&board);
+    assert_eq!(proof.barrier, [Cell { row: 2, col: 2 }]);
+    for barrier in [vec![], vec![Cell { row: 0, col: 0 }]] {
+        assert!(ProofChecker::default().check(&board, answer, &Proof { barrier, ..proof.clone() }).is_err());
+    }
+}
+
+#[test]
+fn a_legal_solution_that_is_too_long_has_no_proof() {
+    // Two regions share the middle cell, so one click would close both.
+    let board = Grid::from_fn(3, 3, |row, col| row + col == 2 && row != 1);
+    let clicks = Grid::from_fn(3, 3, |row, col| row != 1 && col != 1);
+    let corners = [Cell { row: 0, col: 0 }, Cell { row: 2, col: 2 }];
+    for barrier in [&corners[..0], &corners[..1], &corners[1..], &corners] {
+        let proof = Proof { clicks: clicks.clone(), barrier: barrier.into() };
+        assert!(ProofChecker::default().check(&board, 4, &proof).unwrap_err().contains("certificate shows only"));
+    }
+}

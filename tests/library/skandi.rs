@@ -1,0 +1,115 @@
+use gridmatch::grid::{Cell, Grid};
+use gridmatch::puzzles::minesrev::Minesrev;
+use gridmatch::puzzles::skandi::{Direction, Skandi, Solver, check_proof};
+
+use crate::truth::{self, Question};
+use crate::{WIDTHS, every_board, patterned, random};
+
+/// Solves, and checks the proof and the printed answer.
+fn proven(solver: &mut Solver, board: &Grid) -> Option<Vec<Question>> {
+    let solution = solver.solve(board).ok()?.clone();
+    let questions: Vec<_> = solution.questions().collect();
+    assert_eq!(check_proof(board, solution.size(), questions.clone(), &solver.witnesses()), Ok(()), "{board:?}");
+    let line = |(cell, direction): &Question| {
+        format!(
+            "{} {} {}\n",
+            cell.row + 1,
+            cell.col + 1,
+            if *direction == Direction::Across { "DESNO" } else { "DOLJE" }
+        )
+    };
+    let mut text = Vec::new();
+    solution.write(&mut text);
+    assert!(text == format!("{}\n{}", questions.len(), questions.iter().map(line).collect::<String>()).as_bytes());
+    Some(questions)
+}
+
+/// A board with an open top or left edge, which forces questions.
+fn forcing(rows: usize, cols: usize, density: f64, seed: u64) -> Grid {
+    let inner = random(&Minesrev, rows, cols, density, seed);
+    Grid::from_fn(rows, cols, |row, col| {
+        inner.get(row, col) || if seed.is_multiple_of(2) { row == 0 } else { col == 0 }
+    })
+}
+
+#[test]
+fn small_boards_give_the_canonical_cover_of_brute_force() {
+    let mut solver = Solver::default();
+    let all = [(1, 1), (1, 8), (8, 1), (2, 6), (3, 4), (4, 3), (4, 4)]
+        .into_iter()
+        .flat_map(|(rows, cols)| every_board(rows, cols));
+    for board in all.chain((0..100).map(|seed| random(&Skandi, 5, 6, 0.2, seed))) {
+        assert_eq!(proven(&mut solver, &board), truth::canonical_cover(&board), "{board:?}");
+    }
+}
+
+#[test]
+fn every_width_agrees_with_petgraph() {
+    let mut solver = Solver::default();
+    for (seed, cols) in (0..).zip(WIDTHS) {
+        for (rows, density) in [(2, 0.3), (9, 0.0), (10, 0.05), (11, 0.2), (12, 0.5)] {
+            for (rows, cols) in [(rows, cols), (cols, rows)] {
+                for board in [random(&Skandi, rows, cols, density, seed), forcing(rows, cols, density, seed)] {
+                    assert_eq!(proven(&mut solver, &board), truth::cover_by_matching(&board), "{board:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn giant_components_agree_with_petgraph() {
+    let mut solver = Solver::default();
+    for board in patterned(&Skandi, 70, 1).chain(patterned(&Skandi, 25, 2)).chain([random(&Skandi, 120, 120, 0.15, 3)])
+    {
+        assert_eq!(proven(&mut solver, &board), truth::cover_by_matching(&board));
+    }
+}
+
+#[test]
+fn a_reused_solver_proves_big_then_small_then_big() {
+    let mut solver = Solver::default();
+    let shapes = [(700, 800, 0.06), (2, 2, 0.0), (2, 100_000, 0.3), (100_000, 2, 0.3), (5, 5, 0.9), (900, 700, 0.3)];
+    let boards = shapes.into_iter().map(|(rows, cols, density)| random(&Skandi, rows, cols, density, 1));
+    for board in
+        boards.chain(patterned(&Skandi, 400, 1)).chain([forcing(1, 100_000, 0.3, 1), forcing(100_000, 1, 0.3, 2)])
+    {
+        assert!(proven(&mut solver, &board).unwrap() == proven(&mut Solver::default(), &board).unwrap());
+    }
+}
+
+#[test]
+fn an_unfillable_cell_is_named() {
+    let board = Grid::from_fn(3, 3, |row, col| (row, col) == (0, 0) || (row, col) == (0, 1) || row == 2);
+    assert_eq!(Solver::default().solve(&board).unwrap_err().cell, Cell { row: 1, col: 2 });
+}
+
+#[test]
+fn damaged_proofs_are_rejected() {
+    let (board, mut solver) = (random(&Skandi, 14, 14, 0.25, 4), Solver::default());
+    let questions = proven(&mut solver, &board).unwrap();
+    let (witnesses, size) = (solver.witnesses(), questions.len());
+    let passes = |answer, questions: &[Question], witnesses: &[Cell]| {
+        check_proof(&board, answer, questions.to_vec(), witnesses).is_ok()
+    };
+    assert!(!passes(size - 1, &questions, &witnesses) && !passes(size + 1, &questions, &witnesses));
+    let words = truth::words(&board);
+    for index in 0..size {
+        let mut fewer = questions.clone();
+        fewer.remove(index);
+        assert!(!passes(size - 1, &fewer, &witnesses[1..]));
+        for other in [
+            fewer[0],
+            (witnesses[0], Direction::Down),
+            (Cell { row: 0, col: 0 }, Direction::Across),
+            (Cell { row: 99, col: usize::MAX }, Direction::Across),
+        ] {
+            assert!(!passes(size, &[&fewer[..], &[other]].concat(), &witnesses));
+        }
+    }
+    // One question more still fills the board, but no further witness can be found for it.
+    let spare = words.keys().find(|question| !questions.contains(question)).unwrap();
+    for cell in truth::cells(&board).chain([Cell { row: 14, col: 0 }]) {
+        assert!(!passes(size + 1, &[&questions[..], &[*spare]].concat(), &[&witnesses[..], &[cell]].concat()));
+    }
+}
