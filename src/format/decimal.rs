@@ -62,22 +62,27 @@ pub(crate) fn push_cells<const N: usize>(out: &mut Vec<u8>, grids: [&Grid; N], s
         let mut at = out.len();
         out.resize(at + room, 0);
         let text = &mut out[..];
-        for row in 0..rows {
-            let (prefix, len) = digits(row as u64 + 1);
-            let (prefix, prefix_len) = ((prefix | u128::from(b' ') << (8 * len)).to_le_bytes(), (len + 1) % 16);
-            for first in (0..cols).step_by(64) {
-                let pieces = grids.map(|grid| bits::window(grid.words(), row * stride + first) & bits::low(cols - first));
-                for bit in bits::Ones(pieces.iter().fold(0, |any, piece| any | piece)) {
-                    let (column, len) = digits((first + bit + 1) as u64);
-                    let suffix_at = prefix_len + len % 16;
-                    // Every grid's line is written, and kept only if that grid has the cell.
-                    for (piece, (suffix, suffix_len)) in pieces.iter().zip(&suffixes) {
-                        let line = &mut text[at..at + ROOM];
-                        line[..16].copy_from_slice(&prefix);
-                        line[prefix_len..][..16].copy_from_slice(&column.to_le_bytes());
-                        line[suffix_at..][..8].copy_from_slice(suffix);
-                        at += (piece >> bit & 1) as usize * (suffix_at + suffix_len);
-                    }
+        // The row's number is kept as text until a cell lies beyond that row.
+        let (mut row_start, mut row_end, mut prefix, mut prefix_len) = (0, 0, [0; 16], 0);
+        for index in 0..grids[0].words().len() {
+            let pieces = grids.map(|grid| grid.words()[index]);
+            for bit in bits::Ones(pieces.iter().fold(0, |any, piece| any | piece)) {
+                let position = index * 64 + bit;
+                if position >= row_end {
+                    let row = grids[0].cell_at(position).row;
+                    let (text, len) = digits(row as u64 + 1);
+                    (prefix, prefix_len) = ((text | u128::from(b' ') << (8 * len)).to_le_bytes(), (len + 1) % 16);
+                    (row_start, row_end) = (row * stride, (row + 1) * stride);
+                }
+                let (column, len) = digits((position - row_start + 1) as u64);
+                let suffix_at = prefix_len + len % 16;
+                // Every grid's line is written, and kept only if that grid has the cell.
+                for (piece, (suffix, suffix_len)) in pieces.iter().zip(&suffixes) {
+                    let line = &mut text[at..at + ROOM];
+                    line[..16].copy_from_slice(&prefix);
+                    line[prefix_len..][..16].copy_from_slice(&column.to_le_bytes());
+                    line[suffix_at..][..8].copy_from_slice(suffix);
+                    at += (piece >> bit & 1) as usize * (suffix_at + suffix_len);
                 }
             }
         }

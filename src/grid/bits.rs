@@ -27,6 +27,17 @@ pub(crate) fn low(count: usize) -> u64 {
     if count < 64 { (1 << count) - 1 } else { u64::MAX }
 }
 
+/// A word with bit 0 set, and every `step`th after it.
+#[inline(always)]
+pub(crate) fn every(step: usize) -> u64 {
+    let (mut word, mut span) = (1u64, step);
+    while span < 64 {
+        word |= word << span;
+        span *= 2;
+    }
+    word
+}
+
 /// The 64 bits from bit `offset` (below 64) of the two-word string `first`, `second`.
 #[inline(always)]
 pub(crate) fn funnel(first: u64, second: u64, offset: usize) -> u64 {

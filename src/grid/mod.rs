@@ -118,8 +118,14 @@ impl Grid {
     pub(crate) fn reset(&mut self, rows: usize, cols: usize) {
         assert!(rows.max(1).saturating_mul(cols.max(1)) <= MAX_CELLS, "{rows}x{cols} is past the cell limit");
         (self.rows, self.cols) = (rows, cols);
-        self.words.clear();
-        self.words.resize((rows * (cols + 1)).div_ceil(64), 0);
+        let len = (rows * (cols + 1)).div_ceil(64);
+        if self.words.capacity() < len {
+            // Fresh memory is zero already, and costs nothing until it is touched.
+            self.words = vec![0; len];
+        } else {
+            self.words.clear();
+            self.words.resize(len, 0);
+        }
     }
 
     /// Sets the cells of `row` from `col` on that `piece` has a bit for. The row must be long enough.
@@ -168,13 +174,7 @@ impl Grid {
     /// Fills `mask` with a bit for every cell, set or clear, and none for the guards or past the end.
     #[inline(always)]
     pub(crate) fn cell_mask(&self, mask: &mut Vec<u64>) {
-        let stride = self.stride();
-        let mut guards = 1u64;
-        let mut span = stride;
-        while span < 64 {
-            guards |= guards << span;
-            span *= 2;
-        }
+        let (stride, guards) = (self.stride(), bits::every(self.stride()));
         let slip = (64 % stride as u32) as usize;
         let mut first_guard = self.cols;
         mask.clear();

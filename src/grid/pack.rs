@@ -43,6 +43,68 @@ fn classify<S: Simd>(simd: S, text: &[u8], symbols: Symbols) -> (u64, u64) {
     (set.to_bitmask(), !(set | bytes.simd_eq(symbols.clear)).to_bitmask())
 }
 
+/// The form of a plain line. Both methods stop at the first line that is not plain, at the latest, and
+/// return how many they packed.
+struct Lines<'a> {
+    cols: usize,
+    ending: &'a [u8],
+    symbols: Symbols,
+}
+
+impl Lines<'_> {
+    #[inline(always)]
+    fn pack_singly<S: Simd>(&self, simd: S, text: &[u8], rows: usize, words: &mut [u64], tail: &mut Tail) -> usize {
+        let (whole, rest) = (self.cols / 64, self.cols % 64);
+        let (rest_mask, ending_mask) = (bits::low(rest), bits::low(8 * self.ending.len()) as u32);
+        let ending = self.ending.iter().rfold(0, |word, &byte| word << 8 | u32::from(byte));
+        for row in 0..rows {
+            let line = &text[row * (self.cols + self.ending.len())..];
+            let (row_start, mut stray) = (*tail, 0);
+            for piece in 0..whole {
+                let (set, other) = classify(simd, &line[piece * 64..], self.symbols);
+                tail.push(words, set, 64);
+                stray |= other;
+            }
+            let (set, other) = classify(simd, &line[whole * 64..], self.symbols);
+            tail.push(words, set & rest_mask, rest + 1);
+            let after = line[self.cols..].first_chunk().map_or(0, |&bytes| u32::from_le_bytes(bytes));
+            if stray | other & rest_mask != 0 || after & ending_mask != ending {
+                *tail = row_start;
+                return row;
+            }
+        }
+        rows
+    }
+
+    /// Takes as many short lines at a time as fit in a vector.
+    #[inline(always)]
+    fn pack_in_groups<S: Simd>(&self, simd: S, text: &[u8], rows: usize, words: &mut [u64], tail: &mut Tail) -> usize {
+        let line_len = self.cols + self.ending.len();
+        let (most, mut row) = (usize::from(64 / line_len as u8), 0);
+        let all_starts = bits::every(line_len);
+        while row < rows {
+            let (lines, text) = (most.min(rows - row), &text[row * line_len..]);
+            let starts = all_starts & bits::low(lines * line_len);
+            let bytes = u8x64::from_slice(simd, &text[..64]);
+            let (mut set, other) = classify(simd, text, self.symbols);
+            let mut stray = other & (starts * bits::low(self.cols));
+            for (index, &byte) in self.ending.iter().enumerate() {
+                stray |= !bytes.simd_eq(byte).to_bitmask() & starts << (self.cols + index);
+            }
+            if stray != 0 {
+                break;
+            } else if self.ending.len() > 1 {
+                // One byte of each ending stays, as the guard.
+                let kept = bytes.compress(mask8x64::from_bitmask(simd, starts * bits::low(self.cols + 1)));
+                set = kept.simd_eq(self.symbols.set).to_bitmask();
+            }
+            tail.push(words, set & bits::low(lines * (self.cols + 1)), lines * (self.cols + 1));
+            row += lines;
+        }
+        row
+    }
+}
+
 impl<'a> Packer<'a> {
     #[inline]
     pub(crate) fn new(grid: &'a mut Grid, symbols: Symbols) -> Self {
@@ -66,34 +128,13 @@ impl<'a> Packer<'a> {
         let available = text.len() - OVERREAD;
         let rows = if rows * line_len <= available { rows } else { available / line_len };
         self.reserve(rows * (cols + 1));
-        let ending_mask = bits::low(8 * ending.len()) as u32;
-        let ending = ending.iter().rfold(0, |word, &byte| word << 8 | u32::from(byte));
-        let (words, symbols, kept) = (&mut self.grid.words[..], self.symbols, &mut self.tail);
+        let lines = Lines { cols, ending, symbols: self.symbols };
         dispatch!(simd::level(), simd => {
-            let (whole, rest) = (cols / 64, cols % 64);
-            let rest_mask = bits::low(rest);
-            let mut tail = *kept;
-            let mut taken = 0;
-            while taken < rows {
-                let line = &text[taken * line_len..];
-                let row_start = tail;
-                let mut stray = 0;
-                for piece in 0..whole {
-                    let (set, other) = classify(simd, &line[piece * 64..], symbols);
-                    tail.push(words, set, 64);
-                    stray |= other;
-                }
-                let (set, other) = classify(simd, &line[whole * 64..], symbols);
-                tail.push(words, set & rest_mask, rest + 1);
-                let after = line[cols..].first_chunk().map_or(0, |&bytes| u32::from_le_bytes(bytes));
-                if stray | other & rest_mask != 0 || after & ending_mask != ending {
-                    tail = row_start;
-                    break;
-                }
-                taken += 1;
-            }
-            *kept = tail;
-            taken
+            let (words, mut tail) = (&mut self.grid.words[..], self.tail);
+            let grouped = if line_len <= 32 { lines.pack_in_groups(simd, text, rows, words, &mut tail) } else { 0 };
+            let single = lines.pack_singly(simd, &text[grouped * line_len..], rows - grouped, words, &mut tail);
+            self.tail = tail;
+            grouped + single
         })
     }
 

@@ -1,6 +1,6 @@
 //! Adjacency lists in two flat arrays.
 
-use super::{prefetch, refill};
+use super::{make_room, prefetch, refill};
 
 /// Lists are copied in pieces of this many vertices, whatever their real length.
 pub(crate) const PIECE: usize = 16;
@@ -9,7 +9,7 @@ pub(crate) const PIECE: usize = 16;
 #[derive(Debug, Default)]
 pub(crate) struct Adjacency {
     pub(crate) starts: Vec<u32>,
-    /// Goes on for [`PIECE`] entries past the last list, which mean nothing.
+    /// Goes on for at least [`PIECE`] entries past the last list, which mean nothing.
     pub(crate) targets: Vec<u32>,
 }
 
@@ -29,7 +29,7 @@ impl Adjacency {
     /// list is, the list, and whatever `neighbour` asks for. A graph that fits in the cache needs none of it.
     #[inline(always)]
     pub(super) fn prefetch_ahead<'a>(&self, upcoming: impl Fn(usize) -> Option<&'a u32>, neighbour: impl Fn(u32)) {
-        if self.targets.len() > 1 << 17
+        if self.starts[self.vertices()] > 1 << 17
             && let (Some(&far), Some(&middle), Some(&near)) = (upcoming(24), upcoming(16), upcoming(8))
         {
             prefetch(&self.starts, far);
@@ -59,7 +59,7 @@ impl Adjacency {
     /// Rebuilds the lists from `(from, to)` arcs, by counting sort.
     #[inline]
     pub(super) fn fill(&mut self, vertices: usize, arcs: impl Iterator<Item = (u32, u32)> + Clone) {
-        let mut append = self.make_room(vertices, arcs.clone().map(|(from, _)| from));
+        let mut append = self.size_lists(vertices, arcs.clone().map(|(from, _)| from));
         arcs.for_each(|(from, to)| append(from, to));
     }
 
@@ -67,7 +67,7 @@ impl Adjacency {
     pub(super) fn fill_reversed(&mut self, vertices: usize, other: &Self) {
         const BLOCK: usize = 256;
         let arcs = &other.targets[..other.starts[other.vertices()] as usize];
-        let mut append = self.make_room(vertices, arcs.iter().copied());
+        let mut append = self.size_lists(vertices, arcs.iter().copied());
         // A loop for each short list would mispredict its end, so the lists' starts are marked first.
         let (mut marked, mut owner) = (0, 0);
         for (block, arcs) in arcs.chunks(BLOCK).enumerate() {
@@ -85,7 +85,7 @@ impl Adjacency {
 
     /// Sizes the lists for arcs from these `sources`, and returns the function that must then add each.
     #[inline(always)]
-    fn make_room(&mut self, vertices: usize, sources: impl Iterator<Item = u32>) -> impl FnMut(u32, u32) {
+    fn size_lists(&mut self, vertices: usize, sources: impl Iterator<Item = u32>) -> impl FnMut(u32, u32) {
         refill(&mut self.starts, vertices + 1, 0);
         // Each list's cursor ends up where the next list starts.
         let cursors = &mut self.starts[1..];
@@ -95,7 +95,7 @@ impl Adjacency {
             let len = std::mem::replace(cursor, total);
             total = total.checked_add(len).expect("fewer than 2^32 arcs");
         }
-        self.targets.resize(total as usize + PIECE, 0);
+        make_room(&mut self.targets, total as usize + PIECE);
         let targets = &mut self.targets[..];
         #[inline(always)]
         move |from, to| {

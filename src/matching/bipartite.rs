@@ -7,7 +7,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Adjacency, NONE, prefetch, refill};
+use super::{Adjacency, NONE, make_room, prefetch, refill};
 
 /// Labels from this one up mean that no alternating path leads to a free left vertex.
 const FAR: u32 = u32::MAX / 2;
@@ -41,6 +41,7 @@ pub struct BipartiteMatcher {
     /// The left vertices' neighbours. A caller in this crate may fill it and call `solve_loaded`.
     pub(crate) left: Adjacency,
     right: Adjacency,
+    rights: usize,
     nodes: Vec<Left>,
     /// The free right vertices that may yet be matched.
     active: Vec<u32>,
@@ -59,7 +60,7 @@ struct Left {
 struct Search {
     /// Each right vertex's mate, until the search reaches it and leaves [`REACHED`].
     right_mate: Vec<u32>,
-    frontier: Vec<u32>,
+    queue: Vec<u32>,
     neighbours: Vec<u32>,
 }
 
@@ -83,9 +84,7 @@ impl BipartiteMatcher {
     pub fn cover(&self) -> VertexCover {
         VertexCover {
             left: (0..self.nodes.len() as u32).filter(|&left| self.covers_left(left)).collect(),
-            right: (0..self.right.vertices() as u32)
-                .filter(|&right| self.search.right_mate[right as usize] == REACHED)
-                .collect(),
+            right: (0..self.rights as u32).filter(|&right| self.search.right_mate[right as usize] == REACHED).collect(),
         }
     }
 
@@ -95,22 +94,36 @@ impl BipartiteMatcher {
     }
 
     pub(crate) fn solve_loaded(&mut self, rights: usize) -> usize {
-        self.right.fill_reversed(rights, &self.left);
-        refill(&mut self.nodes, self.left.vertices(), Left { label: 0, mate: NONE });
-        self.active.clear();
-        self.active.extend(0..rights as u32);
-        loop {
-            let mut pushes = 0;
-            while pushes <= rights / 2 && !self.active.is_empty() {
-                pushes += self.active.len();
-                self.push_active();
-            }
-            self.relabel();
-            self.active.retain(|&right| self.search.right_mate[right as usize] == REACHED);
-            if self.active.is_empty() {
-                return self.nodes.iter().filter(|node| node.mate != NONE).count();
+        self.rights = rights;
+        self.match_greedily();
+        // Regular graphs often need no push, and then no lists for the right side either.
+        if self.relabel() {
+            self.right.fill_reversed(rights, &self.left);
+            loop {
+                let mut pushes = 0;
+                while pushes <= rights / 2 && !self.active.is_empty() {
+                    pushes += self.active.len();
+                    self.push_active();
+                }
+                if !self.relabel() {
+                    break;
+                }
             }
         }
+        self.nodes.iter().filter(|node| node.mate != NONE).count()
+    }
+
+    /// Each left vertex takes its last free neighbour.
+    fn match_greedily(&mut self) {
+        let taken = &mut self.search.right_mate;
+        refill(taken, self.rights, NONE);
+        self.nodes.clear();
+        self.nodes.extend((0..self.left.vertices() as u32).map(|left| {
+            let free = self.left.of(left).iter().rfind(|&&right| taken[right as usize] == NONE);
+            Left { label: 0, mate: free.inspect(|&&right| taken[right as usize] = left).map_or(NONE, |&right| right) }
+        }));
+        self.active.clear();
+        self.active.extend((0..self.rights as u32).filter(|&right| taken[right as usize] == NONE));
     }
 
     /// Pushes from each active vertex once. The evicted mates are the next active vertices.
@@ -137,42 +150,47 @@ impl BipartiteMatcher {
         self.active.truncate(evicted);
     }
 
-    /// Searches from the free left vertices, a level at a time. Copying a level's lists end to end
-    /// first leaves loops with no unpredictable branch.
-    fn relabel(&mut self) {
-        let rights = self.right.vertices();
-        let Search { right_mate, frontier, neighbours } = &mut self.search;
-        refill(right_mate, rights + 1, NONE);
-        frontier.resize(self.nodes.len() + 1, 0);
-        let (nodes, right_mate, frontier) = (&mut self.nodes[..], &mut right_mate[..], &mut frontier[..]);
-        let mut width = 0;
+    /// Searches from the free left vertices, drops the active vertices that it does not reach, and returns
+    /// whether any is left. Copying some lists end to end first leaves loops with no unpredictable branch.
+    fn relabel(&mut self) -> bool {
+        const BLOCK: usize = 256;
+        let Search { right_mate, queue, neighbours } = &mut self.search;
+        refill(right_mate, self.rights + 1, NONE);
+        make_room(queue, self.nodes.len() + 1);
+        let (nodes, right_mate, queue) = (&mut self.nodes[..], &mut right_mate[..], &mut queue[..]);
+        let mut tail = 0;
         for (left, node) in nodes.iter_mut().enumerate() {
             node.label = FAR;
-            right_mate[rights.min(node.mate as usize)] = left as u32;
-            frontier[width] = left as u32;
-            width += usize::from(node.mate == NONE);
+            right_mate[self.rights.min(node.mate as usize)] = left as u32;
+            queue[tail] = left as u32;
+            tail += usize::from(node.mate == NONE);
         }
-        let mut depth = 0;
-        while width > 0 {
-            for &left in &frontier[..width] {
+        let (mut head, mut level_end, mut depth) = (0, tail, 0);
+        while head < tail {
+            if head == level_end {
+                (level_end, depth) = (tail, depth + 1);
+            }
+            let block = &queue[head..level_end.min(head + BLOCK)];
+            head += block.len();
+            for &left in block {
                 prefetch(&self.left.starts, left);
                 prefetch(nodes, left);
             }
-            for &left in &frontier[..width] {
+            for &left in block {
                 prefetch(&self.left.targets, self.left.starts[left as usize]);
             }
             let mut listed = 0;
-            for &left in &frontier[..width] {
+            for &left in block {
                 nodes[left as usize].label = depth;
                 listed += self.left.copy_list(left, neighbours, listed);
             }
-            width = 0;
             for &right in &neighbours[..listed] {
                 let mate = std::mem::replace(&mut right_mate[right as usize], REACHED);
-                frontier[width] = mate;
-                width += usize::from(mate < REACHED);
+                queue[tail] = mate;
+                tail += usize::from(mate < REACHED);
             }
-            depth += 1;
         }
+        self.active.retain(|&right| right_mate[right as usize] == REACHED);
+        !self.active.is_empty()
     }
 }

@@ -10,7 +10,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Adjacency, NONE, prefetch, refill};
+use super::{Adjacency, NONE, make_room, prefetch, refill};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum State {
@@ -21,12 +21,12 @@ enum State {
     Even,
 }
 
-/// A vertex's tree, its state there, and whether it is inside a blossom, in one word.
+/// A vertex's tree, its state there, and whether it is in a blossom and not its base, in one word.
 #[derive(Clone, Copy, Debug)]
 struct Tag(u32);
 
 impl Tag {
-    const IN_BLOSSOM: u32 = 4;
+    const INNER: u32 = 4;
 
     fn new(tree: u32, state: State) -> Self {
         Self(tree << 3 | state as u32)
@@ -39,15 +39,6 @@ impl Tag {
     fn with(self, state: State) -> Self {
         Self(self.0 & !3 | state as u32)
     }
-}
-
-/// What is known of a vertex that is inside a blossom and is not its base.
-#[derive(Clone, Copy, Debug, Default)]
-struct Inner {
-    /// Union-find link towards the base.
-    link: u32,
-    /// For a vertex that was odd, the edge that closed the blossom.
-    bridge: Option<(u32, u32)>,
 }
 
 /// An edge from an even vertex to an odd one of another tree, in that tree's list.
@@ -63,7 +54,10 @@ pub(super) struct Forest {
     tags: Vec<Tag>,
     /// For a vertex that entered its tree as odd, the even vertex that reached it.
     parent: Vec<u32>,
-    inner: Vec<Inner>,
+    /// For a vertex in a blossom that is not its base, a union-find link towards the base.
+    link: Vec<u32>,
+    /// For such a vertex that was odd, the edge that closed the blossom. For the others, `NONE`.
+    bridge: Vec<[u32; 2]>,
     /// By tree. Tree 0 is dead from the start, and holds the vertices that no tree has reached.
     is_alive: Vec<bool>,
     /// By tree, the head of its list in `blocked`. Tree 0 lists the entries that are free.
@@ -74,6 +68,7 @@ pub(super) struct Forest {
     pending: Vec<(u32, u32)>,
     /// The blossoms that the search for a common ancestor has passed.
     path: Vec<u32>,
+    /// All false between searches.
     is_on_path: Vec<bool>,
 }
 
@@ -81,9 +76,10 @@ impl Forest {
     /// Grows the matching `mate` until it is maximum. The graph has no loops.
     pub(super) fn maximise(&mut self, graph: &Adjacency, mate: &mut [u32]) {
         refill(&mut self.tags, mate.len(), Tag::new(0, State::Unreached));
-        self.parent.resize(mate.len(), NONE);
-        self.inner.resize(mate.len(), Inner::default());
-        self.is_on_path.resize(mate.len(), false);
+        make_room(&mut self.parent, mate.len());
+        make_room(&mut self.link, mate.len());
+        make_room(&mut self.bridge, mate.len());
+        make_room(&mut self.is_on_path, mate.len());
         for root in (0..mate.len() as u32).filter(|&vertex| mate[vertex as usize] == NONE) {
             self.queue.push_back(root);
             self.tags[root as usize] = Tag::new(self.queue.len() as u32, State::Queued);
@@ -192,7 +188,10 @@ impl Forest {
             if former == NONE || mate[former as usize] != vertex {
                 continue;
             }
-            if let Some(Inner { bridge: Some((a, b)), .. }) = self.inner(vertex) {
+            if self.is_inner(vertex)
+                && let [a, b] = self.bridge[vertex as usize]
+                && a != NONE
+            {
                 self.pending.extend([(a, b), (b, a)]);
             } else {
                 mate[former as usize] = self.parent[former as usize];
@@ -202,17 +201,19 @@ impl Forest {
     }
 
     #[inline(always)]
-    fn inner(&self, vertex: u32) -> Option<Inner> {
-        (self.tags[vertex as usize].0 & Tag::IN_BLOSSOM != 0).then(|| self.inner[vertex as usize])
+    fn is_inner(&self, vertex: u32) -> bool {
+        self.tags[vertex as usize].0 & Tag::INNER != 0
     }
 
     /// The base of the vertex's blossom, by path halving.
     #[inline(always)]
     fn base(&mut self, mut vertex: u32) -> u32 {
-        while let Some(Inner { link, .. }) = self.inner(vertex) {
-            let Some(further) = self.inner(link) else { return link };
-            self.inner[vertex as usize].link = further.link;
-            vertex = further.link;
+        while self.is_inner(vertex) {
+            let link = self.link[vertex as usize];
+            if self.is_inner(link) {
+                self.link[vertex as usize] = self.link[link as usize];
+            }
+            vertex = self.link[vertex as usize];
         }
         vertex
     }
@@ -229,9 +230,9 @@ impl Forest {
                 let odd = mate[base as usize];
                 self.tags[odd as usize] = self.tags[odd as usize].with(State::Queued);
                 self.queue.push_back(odd);
-                for (vertex, bridge) in [(base, None), (odd, Some((a, b)))] {
-                    self.tags[vertex as usize].0 |= Tag::IN_BLOSSOM;
-                    self.inner[vertex as usize] = Inner { link: top, bridge };
+                for (vertex, bridge) in [(base, [NONE; 2]), (odd, [a, b])] {
+                    self.tags[vertex as usize].0 |= Tag::INNER;
+                    (self.link[vertex as usize], self.bridge[vertex as usize]) = (top, bridge);
                 }
                 base = self.base(self.parent[odd as usize]);
             }

@@ -24,6 +24,15 @@ pub(crate) fn refill<T: Clone>(buffer: &mut Vec<T>, len: usize, value: T) {
     buffer.resize(len, value);
 }
 
+/// Makes `buffer` hold at least `len` values that mean nothing. Fresh zeroed memory costs nothing until
+/// it is touched, which on a large graph is often much of the time saved.
+#[inline]
+pub(crate) fn make_room<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
+    if buffer.len() < len {
+        *buffer = vec![T::default(); len.max(2 * std::mem::take(buffer).len())];
+    }
+}
+
 /// Asks for `items[index]` to be brought into the cache. The searches wander over graphs far larger than
 /// the cache, and know their next vertices well ahead.
 #[inline(always)]

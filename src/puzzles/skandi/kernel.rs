@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::solve::axes;
 use crate::grid::Grid;
 use crate::grid::bits::{self, Ones, update};
-use crate::matching::{BipartiteMatcher, PIECE};
+use crate::matching::{BipartiteMatcher, PIECE, make_room};
 
 /// Across runs are the left vertices and down runs the right, each in the order of their first live cells.
 #[derive(Debug, Default)]
@@ -59,7 +59,7 @@ impl Kernel {
         let mask = |bits: u64| S::mask32s::from_bitmask(simd, bits);
         self.crossing.resize(board.cols().next_multiple_of(lanes), 0);
         let targets = &mut self.matcher.left.targets;
-        targets.resize(edges + PIECE.max(lanes), 0);
+        make_room(targets, edges + PIECE.max(lanes));
         let counting = S::u32s::from_fn(simd, |lane| lane as u32);
         let (mut runs, mut listed) = (0, 0);
         for row in 0..board.rows() {

@@ -24,6 +24,12 @@ pub struct Solution {
 }
 
 impl Solution {
+    pub(super) fn reset(&mut self, rows: usize, cols: usize) {
+        self.across.reset(rows, cols);
+        self.down.reset(rows, cols);
+        (self.size, self.all_questions) = (0, 0);
+    }
+
     /// The number of questions.
     pub fn size(&self) -> usize {
         self.size

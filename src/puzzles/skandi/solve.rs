@@ -65,6 +65,9 @@ impl Solver {
     /// The certificate for the last solution: as many empty cells as it has questions, no two of which
     /// one question can fill. So no smaller cover exists.
     pub fn witnesses(&self) -> Vec<Cell> {
+        if self.solution.size == 0 {
+            return Vec::new();
+        }
         let board = &self.solution.across;
         let mut witnesses = self.peeled.clone();
         self.kernel.mark_matching(board.stride(), &mut witnesses);
@@ -93,6 +96,10 @@ impl Solver {
         let len = board.words().len();
         board.cell_mask(&mut self.open);
         update(&mut self.open, board.words(), |cell, filled| cell & !filled);
+        self.solution.reset(board.rows(), board.cols());
+        if bits::count(&self.open) == 0 {
+            return Ok(());
+        }
         for plane in self.scratch.iter_mut().chain(&mut self.reached) {
             plane.resize(len, 0);
         }
@@ -109,8 +116,6 @@ impl Solver {
     #[inline(always)]
     fn take_forced<S: Simd>(&mut self, simd: S, board: &Grid) -> Result<(), BoardError> {
         let [across, down] = axes(simd, &self.open, board.stride());
-        self.solution.across.reset(board.rows(), board.cols());
-        self.solution.down.reset(board.rows(), board.cols());
         let (forced_across, forced_down) = (self.solution.across.words_mut(), self.solution.down.words_mut());
         let scratch = &mut self.scratch[0];
         let any_left = runs_from_edge(board, across, true, forced_down, scratch);
@@ -197,7 +202,6 @@ impl Solver {
         let Solution { across, down, size, all_questions } = &mut self.solution;
         let [reached_across, reached_down] = &mut self.reached;
         update(reached_across, &self.open, |reached, open| open & !reached);
-        (*size, *all_questions) = (0, 0);
         for (questions, chosen, step) in [(across, reached_across, 1), (down, reached_down, board.stride())] {
             update(chosen, questions.words(), |chosen, forced| chosen | forced);
             for (index, (word, filled)) in questions.words_mut().iter_mut().zip(board.words()).enumerate() {

@@ -1,0 +1,1 @@
+"""Benchmarks of the gridmatch binary. docs/performance.md has the figures and the method."""
