@@ -29,8 +29,11 @@ class Result(NamedTuple):
 def timed(command: Command, stdin: Path | None = None, stdout: Path | None = None) -> float:
     with open(stdin or os.devnull, "rb") as source, open(stdout or os.devnull, "wb") as sink:
         start = time.perf_counter()
-        subprocess.run(command, stdin=source, stdout=sink, check=True)
-        return 1e3 * (time.perf_counter() - start)
+        ran = subprocess.run(command, stdin=source, stdout=sink, stderr=subprocess.PIPE)
+        milliseconds = 1e3 * (time.perf_counter() - start)
+    if ran.returncode:
+        sys.exit(f"{command[:3]} failed: {ran.stderr.decode()}")
+    return milliseconds
 
 
 def with_count(boards: Sequence[bytes]) -> bytes:

@@ -17,14 +17,19 @@ class Pattern:
     slope: int
     residues: frozenset[int]
     noise: float
+    transposed: bool
 
     def __str__(self) -> str:
-        return f"({self.slope}i + j) % {self.period} in {sorted(self.residues)}, noise {self.noise:.2g}"
+        i, j = "ji" if self.transposed else "ij"
+        return f"({self.slope}{i} + {j}) % {self.period} in {sorted(self.residues)}, noise {self.noise:.2g}"
 
     def file(self, puzzle: str, side: int, random: Random) -> bytes:
         symbols = SYMBOLS[puzzle]
         line = bytes(symbols[at % self.period in self.residues] for at in range(side + self.period))
         rows = [bytearray(line[self.slope * row % self.period :][:side]) for row in range(side)]
+        if self.transposed:
+            cells = b"".join(rows)
+            rows = [bytearray(cells[col::side]) for col in range(side)]
         for _ in range(round(self.noise * side * side)):
             row, col = random.choice(rows), random.randrange(side)
             row[col] = symbols[row[col] == symbols[0]]
@@ -38,7 +43,7 @@ def random_pattern(random: Random) -> Pattern:
     period = random.randint(2, 40)
     count = max(1, round(period * random.uniform(0.04, 0.3)))
     noise = random.choice([0, 0.0001, 0.001, 0.01])
-    return Pattern(period, random.randrange(period), frozenset(random.sample(range(period), count)), noise)
+    return Pattern(period, random.randrange(period), frozenset(random.sample(range(period), count)), noise, random.random() < 0.5)
 
 
 def mutated(pattern: Pattern, random: Random) -> Pattern:

@@ -96,14 +96,14 @@ impl<R: Read> Rows<R> {
         loop {
             let gap = self.skip_filler()?;
             let Some(line) = self.scanner.peek_line()? else { break };
-            let is_row = line.row_width(&self.alphabets[self.alphabet.unwrap_or(0)..][..1]) == Some(cols);
-            match line.numbers() {
-                Some(Numbers::Two(0, 0)) if !is_row => break,
-                Some(Numbers::Two(..)) if line.row_width(&self.alphabets).is_none() => {
+            if let Some(Numbers::Two(a, b)) = line.numbers() {
+                let width = line.row_width(&self.alphabets[self.alphabet.unwrap_or(0)..][..1]);
+                if (a, b) == (0, 0) && width != Some(cols) {
+                    break;
+                } else if width.is_none() {
                     let cause = "a size follows rows that have none; give every board its size";
                     return Err(Fault::at(self.scanner.place(1), cause));
                 }
-                _ => {}
             }
             let row = self.read_row(&mut packer, MAX_CELLS - rows * cols)?;
             let fail = |column, cause: String| Err(Fault::at(row.origin.column(column), cause));

@@ -20,6 +20,11 @@ impl Adjacency {
     }
 
     #[inline(always)]
+    pub(crate) fn arcs(&self) -> usize {
+        self.starts.last().map_or(0, |&end| end as usize)
+    }
+
+    #[inline(always)]
     pub(crate) fn of(&self, vertex: u32) -> &[u32] {
         let vertex = vertex as usize;
         &self.targets[self.starts[vertex] as usize..self.starts[vertex + 1] as usize]
@@ -29,7 +34,7 @@ impl Adjacency {
     /// list is, the list, and whatever `neighbour` asks for. A graph that fits in the cache needs none of it.
     #[inline(always)]
     pub(super) fn prefetch_ahead<'a>(&self, upcoming: impl Fn(usize) -> Option<&'a u32>, neighbour: impl Fn(u32)) {
-        if self.starts[self.vertices()] > 1 << 17
+        if self.arcs() > 1 << 17
             && let (Some(&far), Some(&middle), Some(&near)) = (upcoming(24), upcoming(16), upcoming(8))
         {
             prefetch(&self.starts, far);
@@ -66,7 +71,7 @@ impl Adjacency {
     /// Rebuilds the lists from the arcs of `other`, reversed.
     pub(super) fn fill_reversed(&mut self, vertices: usize, other: &Self) {
         const BLOCK: usize = 256;
-        let arcs = &other.targets[..other.starts[other.vertices()] as usize];
+        let arcs = &other.targets[..other.arcs()];
         let mut append = self.size_lists(vertices, arcs.iter().copied());
         // A loop for each short list would mispredict its end, so the lists' starts are marked first.
         let (mut marked, mut owner) = (0, 0);

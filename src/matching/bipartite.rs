@@ -3,7 +3,7 @@
 //! A free right vertex takes its neighbour with the lowest label and evicts that neighbour's mate.
 //! Invariant: a left vertex's label is at most the number of matched edges on any alternating path
 //! from it to a free left vertex. A breadth-first search makes the labels exact now and then, and
-//! its last run gives the minimum vertex cover.
+//! its last run gives the minimum vertex cover. When pushing stalls, the two sides swap roles.
 
 use std::hint::select_unpredictable;
 
@@ -99,18 +99,50 @@ impl BipartiteMatcher {
         // Regular graphs often need no push, and then no lists for the right side either.
         if self.relabel() {
             self.right.fill_reversed(rights, &self.left);
-            loop {
-                let mut pushes = 0;
-                while pushes <= rights / 2 && !self.active.is_empty() {
-                    pushes += self.active.len();
-                    self.push_active();
-                }
-                if !self.relabel() {
-                    break;
-                }
-            }
+            self.push_and_relabel();
         }
         self.nodes.iter().filter(|node| node.mate != NONE).count()
+    }
+
+    fn push_and_relabel(&mut self) {
+        let mut is_flipped = false;
+        loop {
+            // Counting edges and not pushes keeps long lists from using up far more than a search costs.
+            let (before, mut scanned) = (self.active.len(), 0);
+            while scanned <= self.left.arcs() / 2 && !self.active.is_empty() {
+                scanned += self.push_active();
+            }
+            // Vertices that all want the same few neighbours only outbid each other. From the other side,
+            // the same paths are usually easy.
+            if self.active.len() > before - before / 8 {
+                self.flip();
+                is_flipped ^= true;
+            }
+            if !self.relabel() {
+                break;
+            }
+        }
+        if is_flipped {
+            self.flip();
+            self.relabel();
+        }
+    }
+
+    /// Swaps the two sides. The labels mean nothing until the next search.
+    fn flip(&mut self) {
+        let mates = &mut self.search.right_mate;
+        refill(mates, self.rights, NONE);
+        self.active.clear();
+        for (left, node) in (0..).zip(&self.nodes) {
+            match mates.get_mut(node.mate as usize) {
+                Some(mate) => *mate = left,
+                None => self.active.push(left),
+            }
+        }
+        self.rights = self.nodes.len();
+        self.nodes.clear();
+        self.nodes.extend(mates.iter().map(|&mate| Left { label: 0, mate }));
+        std::mem::swap(&mut self.left, &mut self.right);
     }
 
     /// Each left vertex takes its last free neighbour.
@@ -127,13 +159,15 @@ impl BipartiteMatcher {
     }
 
     /// Pushes from each active vertex once. The evicted mates are the next active vertices.
-    fn push_active(&mut self) {
+    /// Returns the number of edges scanned.
+    fn push_active(&mut self) -> usize {
         let (nodes, active) = (&mut self.nodes[..], &mut self.active[..]);
-        let mut evicted = 0;
+        let (mut evicted, mut scanned) = (0, 0);
         for index in 0..active.len() {
             self.right.prefetch_ahead(|ahead| active.get(index + ahead), |left| prefetch(nodes, left));
             let right = active[index];
             let (mut best, mut lowest, mut second) = (0, FAR, FAR);
+            scanned += self.right.of(right).len();
             for &left in self.right.of(right) {
                 let label = nodes[left as usize].label;
                 second = second.min(label.max(lowest));
@@ -148,6 +182,7 @@ impl BipartiteMatcher {
             }
         }
         self.active.truncate(evicted);
+        scanned
     }
 
     /// Searches from the free left vertices, drops the active vertices that it does not reach, and returns

@@ -69,9 +69,9 @@ pub struct Speedup {
 }
 
 impl Speedup {
-    /// Whether the run is more than `percent` slower even after allowing for the noise.
+    /// Whether the run is slower by more than `percent`, and by more than the noise.
     pub fn is_slower_than(&self, percent: f64) -> bool {
-        1.0 / (self.ratio * self.noise) > 1.0 + percent / 100.0
+        1.0 / self.ratio > self.noise.max(1.0 + percent / 100.0)
     }
 
     /// Neighbouring cases share the machine's mood, so the interval comes from the means of up to 20
@@ -82,7 +82,7 @@ impl Speedup {
             2.120, 2.110, 2.101, 2.093,
         ];
         // A slowdown of two times must always count, so the noise never excuses more than this.
-        const MOST_NOISE: f64 = 1.4;
+        const MOST_NOISE: f64 = 1.6;
         let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
         let deviation = |values: &[f64]| {
             let centre = mean(values);

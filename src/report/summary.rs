@@ -107,22 +107,27 @@ struct PuzzleTally {
     fit: Fit,
 }
 
-/// Running least squares (Welford).
+/// Least squares of log time on log cells. Each bin of sizes counts once, at its mean, so that a million
+/// small boards do not drown a few large ones.
 #[derive(Default)]
-struct Fit {
-    points: f64,
-    mean: (f64, f64),
-    spread_x: f64,
-    covariance: f64,
-}
+struct Fit(BTreeMap<u16, [f64; 3]>);
 
 impl Fit {
     fn add(&mut self, x: f64, y: f64) {
-        self.points += 1.0;
-        let dx = x - self.mean.0;
-        self.mean = (self.mean.0 + dx / self.points, self.mean.1 + (y - self.mean.1) / self.points);
-        self.spread_x += dx * (x - self.mean.0);
-        self.covariance += dx * (y - self.mean.1);
+        let [count, sum_x, sum_y] = self.0.entry((x * BINS_A_DECADE) as u16).or_default();
+        (*count, *sum_x, *sum_y) = (*count + 1.0, *sum_x + x, *sum_y + y);
+    }
+
+    /// The point that the line passes through, and its slope if the sizes differ by a factor of two.
+    fn line(&self) -> Option<((f64, f64), Option<f64>)> {
+        let points: Vec<_> = self.0.values().map(|[count, x, y]| (x / count, y / count)).collect();
+        let span = points.last()?.0 - points[0].0;
+        let mean = |value: &dyn Fn(f64, f64) -> f64| {
+            points.iter().map(|&(x, y)| value(x, y)).sum::<f64>() / points.len() as f64
+        };
+        let centre = (mean(&|x, _| x), mean(&|_, y| y));
+        let slope = || mean(&|x, y| (x - centre.0) * (y - centre.1)) / mean(&|x, _| (x - centre.0).powi(2));
+        Some((centre, (span >= 0.3).then(slope)))
     }
 }
 
@@ -261,12 +266,8 @@ impl Summary {
                 figures.sizes.push(group(format!("{name}, up to {} cells", units::count(10u64.pow(class))), sized));
             }
             figures.puzzles.push(group(name.clone(), &all));
-            if let (Some(((smallest, _), _)), Some(((largest, _), _))) = (bins.first_key_value(), bins.last_key_value())
-            {
-                // A slope needs sizes that differ by a factor of two or so.
-                let exponent =
-                    (f64::from(largest - smallest) >= 0.3 * BINS_A_DECADE).then(|| fit.covariance / fit.spread_x);
-                figures.growth.push(Growth { puzzle: name, stages, exponent, centre: fit.mean, bins });
+            if let Some((centre, exponent)) = fit.line() {
+                figures.growth.push(Growth { puzzle: name, stages, exponent, centre, bins });
             }
         }
         figures

@@ -67,6 +67,19 @@ fn giant_components_agree_with_petgraph() {
 }
 
 #[test]
+fn long_runs_that_outbid_each_other_agree_with_petgraph() {
+    let mut solver = Solver::default();
+    for (seed, is_transposed) in (0..8).zip([false, true].into_iter().cycle()) {
+        let noise = random(&Skandi, 100, 100, 0.002, seed);
+        let is_clue = |a: usize, b: usize| (4 * a + b) % 12 == 8;
+        let board = Grid::from_fn(100, 100, |row, col| {
+            noise.get(row, col) || if is_transposed { is_clue(col, row) } else { is_clue(row, col) }
+        });
+        assert_eq!(proven(&mut solver, &board), truth::cover_by_matching(&board));
+    }
+}
+
+#[test]
 fn a_reused_solver_proves_big_then_small_then_big() {
     let mut solver = Solver::default();
     let shapes = [(700, 800, 0.06), (2, 2, 0.0), (2, 100_000, 0.3), (100_000, 2, 0.3), (5, 5, 0.9), (900, 700, 0.3)];

@@ -35,15 +35,12 @@ pub struct Solver {
     open: Vec<u64>,
     /// Whether some cell has only one question, which is therefore forced.
     has_forced: bool,
-    /// The empty cells that no forced question fills: the edges of the graph.
-    edges: Vec<u64>,
-    /// The edges with neither end matched yet.
-    alive: Vec<u64>,
+    /// If so, the empty cells that no forced question fills. Those, or else all, are the graph's edges.
+    unforced: Vec<u64>,
     /// The edges that peeling matched.
     peeled: Vec<u64>,
-    /// The cells of the across runs in Z, and of the down runs in Z.
-    reached: [Vec<u64>; 2],
-    scratch: [Vec<u64>; 3],
+    /// Working space. Each stage leaves its result in the first ones, for the next.
+    planes: [Vec<u64>; 4],
     kernel: Kernel,
     solution: Solution,
 }
@@ -100,12 +97,12 @@ impl Solver {
         if bits::count(&self.open) == 0 {
             return Ok(());
         }
-        for plane in self.scratch.iter_mut().chain(&mut self.reached) {
+        for plane in &mut self.planes {
             plane.resize(len, 0);
         }
         self.take_forced(simd, board)?;
         self.peel(simd, board.stride());
-        self.kernel.solve(simd, board, &self.open, &self.alive);
+        self.kernel.solve(simd, board, &self.open, &self.planes[0]);
         self.reach(simd, board.stride());
         self.read_cover(board);
         Ok(())
@@ -117,12 +114,12 @@ impl Solver {
     fn take_forced<S: Simd>(&mut self, simd: S, board: &Grid) -> Result<(), BoardError> {
         let [across, down] = axes(simd, &self.open, board.stride());
         let (forced_across, forced_down) = (self.solution.across.words_mut(), self.solution.down.words_mut());
-        let scratch = &mut self.scratch[0];
+        let scratch = &mut self.planes[0];
         let any_left = runs_from_edge(board, across, true, forced_down, scratch);
         let any_top = runs_from_edge(board, down, false, forced_across, scratch);
         self.has_forced = any_left || any_top;
-        self.edges.clone_from(&self.open);
         if self.has_forced {
+            self.unforced.clone_from(&self.open);
             scratch.copy_from_slice(forced_across);
             update(scratch, forced_down, |top, left| top & left);
             if let Some(position) = bits::ones(scratch).next() {
@@ -132,19 +129,19 @@ impl Solver {
             }
             for (runs, forced) in [(across, forced_across), (down, forced_down)] {
                 runs.fill(forced, scratch);
-                update(&mut self.edges, forced, |edge, forced| edge & !forced);
+                update(&mut self.unforced, forced, |edge, forced| edge & !forced);
             }
         }
         Ok(())
     }
 
     /// A run with one live cell can be matched there without loss, which removes the crossing run.
+    /// Leaves the live cells: the edges with neither end matched.
     #[inline(always)]
     fn peel<S: Simd>(&mut self, simd: S, stride: usize) {
         let [across, down] = axes(simd, &self.open, stride);
-        let [leaves, earlier, later] = &mut self.scratch;
-        let alive = &mut self.alive;
-        alive.clone_from(&self.edges);
+        let [alive, leaves, earlier, later] = &mut self.planes;
+        alive.copy_from_slice(if self.has_forced { &self.unforced } else { &self.open });
         refill(&mut self.peeled, alive.len(), 0);
         let mut left = bits::count(alive);
         loop {
@@ -172,18 +169,20 @@ impl Solver {
 
     /// Finds Z. The matcher knows it inside the kernel; from there, and from the across runs that
     /// peeling left unmatched, it floods back through the peeled edges in as many rounds as they took.
+    /// Leaves the cells of the across runs in Z, and those of the down runs.
     #[inline(always)]
     fn reach<S: Simd>(&mut self, simd: S, stride: usize) {
         let [across, down] = axes(simd, &self.open, stride);
-        let [reached_across, reached_down] = &mut self.reached;
-        let [fresh, scratch, _] = &mut self.scratch;
+        let [reached_across, reached_down, fresh, scratch] = &mut self.planes;
         reached_across.copy_from_slice(&self.peeled);
         self.kernel.mark_covered_across(reached_across);
         across.fill(reached_across, scratch);
         update(reached_across, &self.open, |covered, open| open & !covered);
         loop {
             reached_down.copy_from_slice(reached_across);
-            update(reached_down, &self.edges, |reached, edge| reached & edge);
+            if self.has_forced {
+                update(reached_down, &self.unforced, |reached, edge| reached & edge);
+            }
             down.fill(reached_down, scratch);
             fresh.copy_from_slice(reached_down);
             update(fresh, &self.peeled, |reached, matched| reached & matched);
@@ -200,7 +199,7 @@ impl Solver {
     #[inline(always)]
     fn read_cover(&mut self, board: &Grid) {
         let Solution { across, down, size, all_questions } = &mut self.solution;
-        let [reached_across, reached_down] = &mut self.reached;
+        let [reached_across, reached_down, ..] = &mut self.planes;
         update(reached_across, &self.open, |reached, open| open & !reached);
         for (questions, chosen, step) in [(across, reached_across, 1), (down, reached_down, board.stride())] {
             update(chosen, questions.words(), |chosen, forced| chosen | forced);
