@@ -1,10 +1,9 @@
 //! The work of reading and solving boards, for every command that needs their answers.
 
-use std::io::Read;
 use std::time::{Duration, Instant};
 
 use super::pipeline::Work;
-use super::{Case, Failure, Portion, Times};
+use super::{Case, Failure, Portion, Text, Times};
 use crate::format::{Fault, Origin, Reader};
 use crate::grid::Grid;
 use crate::puzzle::{self, Family, Puzzle, Recipe, Solve};
@@ -14,8 +13,6 @@ const BATCH_BYTES: u64 = 1 << 19;
 const BATCH_CASES: usize = 2048;
 /// After a board of more cells, or a batch that holds more bytes, the memory is given back.
 const GIANT: usize = 1 << 23;
-
-pub(super) type Text = Box<dyn Read + Send>;
 
 /// Where the cases come from, and where their answers go.
 pub(super) trait Route: Send + Sync + 'static {

@@ -33,7 +33,9 @@ use std::path::{Path, PathBuf};
 pub use commands::check::check;
 pub use commands::draw::{Drawing, draw};
 pub use commands::generate::{Generated, generate, generate_stream};
-pub use commands::solve::{Plan, SolveOptions, plan, solve, solve_stream};
+pub use commands::options::SolveOptions;
+pub use commands::solve::{Plan, plan, solve};
+pub use commands::stream::solve_stream;
 pub use commands::validate::validate;
 pub use commands::verify::verify;
 pub use control::Control;
@@ -41,8 +43,10 @@ pub use dataset::{Dataset, Entry, Selection, Shard};
 pub(crate) use output::RunFile;
 pub use output::draft::write_whole;
 pub use output::record::RunRecord;
-pub use output::table::RESULTS_HEADER;
 pub use portion::{Case, Failure, Observer, Portion, Times, Totals};
+
+/// An open input or answer, after any decompression.
+type Text = Box<dyn io::Read + Send>;
 
 /// Why a run could not be done. A bad input is no such error: it is a [`Failure`] of that file alone.
 #[derive(Debug, thiserror::Error)]

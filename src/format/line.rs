@@ -8,6 +8,10 @@ pub(super) fn is_separator(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b',' | b';' | b'"' | 0x0c | 0x1a)
 }
 
+fn is_cell(field: &[u8], alphabets: &[Symbols]) -> bool {
+    matches!(field, &[byte] if alphabets.iter().any(|symbols| symbols.contains(byte)))
+}
+
 /// A line without its ending.
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a>(pub(super) &'a [u8]);
@@ -48,11 +52,15 @@ impl<'a> Line<'a> {
         1 + self.0.iter().take_while(|&&byte| is_separator(byte)).count()
     }
 
-    /// Blank, or a comment. `#..#.` is no comment: it is a row with a wrong symbol.
+    /// Blank, or a comment. `#..#.` and `#N/A;1;0` are no comments: they are damaged rows.
     pub(super) fn is_filler(self, alphabets: &[Symbols]) -> bool {
-        let is_cell = |byte| alphabets.iter().any(|symbols| symbols.contains(byte));
         match self.marks().next() {
-            Some(b'#') => !self.marks().all(|byte| byte == b'#' || is_cell(byte)),
+            Some(b'#') => {
+                let is_drawn = self.marks().all(|byte| byte == b'#' || is_cell(&[byte], alphabets));
+                let is_in_table = self.fields().skip(1).all(|field| is_cell(field, alphabets));
+                let is_damaged = self.is_mostly_cells(alphabets) && !self.has_word();
+                !(is_drawn || is_damaged || is_in_table && self.fields().nth(1).is_some() && !self.0.contains(&b' '))
+            }
             first => first.is_none(),
         }
     }
@@ -104,10 +112,14 @@ impl<'a> Line<'a> {
         self.marks().any(|byte| !symbols.contains(byte))
     }
 
-    /// Whether the line could be a row in the wrong symbols: unbroken, with a cell or only two kinds of mark.
-    pub(super) fn could_be_cells(self, alphabets: &[Symbols]) -> bool {
+    /// The width of the row that the line could be a damaged copy of: fields of which some are cells, or
+    /// unbroken text with a cell in it or only two kinds of mark.
+    pub(super) fn width_as_damaged_row(self, alphabets: &[Symbols]) -> Option<usize> {
+        if self.fields().nth(1).is_some() {
+            return self.fields().any(|field| is_cell(field, alphabets)).then(|| self.fields().count());
+        }
         let kinds = self.marks().collect::<std::collections::BTreeSet<_>>().len();
-        self.fields().count() == 1 && (kinds <= 2 || self.likeliest(alphabets).1 > 0)
+        (kinds <= 2 || self.likeliest(alphabets).1 > 0).then(|| self.marks().count())
     }
 
     /// Whether the line has a word in it: two different letters together, in any script.

@@ -123,8 +123,8 @@ impl<R: Read> Reader<R> {
                 // One certain doubt is enough.
             } else if is_cells || !is_prose {
                 doubts.insert(0, (None, unexpected(line, number, alphabets)));
-            } else if line.could_be_cells(alphabets) {
-                doubts.push((Some(line.marks().count()), stray_cell(line, number, alphabets)));
+            } else if let Some(width) = line.width_as_damaged_row(alphabets) {
+                doubts.push((Some(width), stray_cell(line, number, alphabets)));
             }
             damaged.is_none()
         })?;

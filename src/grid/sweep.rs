@@ -13,6 +13,12 @@ pub(crate) struct Runs<'a, S> {
     pub(crate) step: usize,
 }
 
+/// The runs along the rows, and those down the columns.
+#[inline(always)]
+pub(crate) fn axes<S: Simd>(simd: S, open: &[u64], stride: usize) -> [Runs<'_, S>; 2] {
+    [Runs { simd, open, step: 1 }, Runs { simd, open, step: stride }]
+}
+
 impl<S: Simd> Runs<'_, S> {
     /// Sets `out` to the open cells that have a mark earlier in their run. Marks lie on open cells.
     #[inline(always)]

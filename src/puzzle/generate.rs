@@ -13,8 +13,6 @@ use crate::simd;
 pub struct Family {
     /// The name on the command line.
     pub name: &'static str,
-    /// What the pattern is good for.
-    pub about: &'static str,
     /// Whether cell `(row, col)` is set, on a board of `(rows, cols)`.
     pub pattern: fn(usize, usize, (usize, usize)) -> bool,
     /// The pattern repeats after this many rows. 0 if it does not.
@@ -27,16 +25,11 @@ pub struct Family {
 
 impl Family {
     /// Each cell is set with the same chance. Every puzzle has this family.
-    pub const RANDOM: Self = Self::plain("random", "each cell set by chance", |_, _, _| false, 1).noisy(0.2, false);
+    pub const RANDOM: Self = Self::plain("random", |_, _, _| false, 1).noisy(0.2, false);
 
     /// A pattern without noise. If noise is asked for, it flips cells.
-    pub const fn plain(
-        name: &'static str,
-        about: &'static str,
-        pattern: fn(usize, usize, (usize, usize)) -> bool,
-        period: usize,
-    ) -> Self {
-        Self { name, about, pattern, period, density: 0.0, flips: true }
+    pub const fn plain(name: &'static str, pattern: fn(usize, usize, (usize, usize)) -> bool, period: usize) -> Self {
+        Self { name, pattern, period, density: 0.0, flips: true }
     }
 
     /// The same pattern with noise by default.

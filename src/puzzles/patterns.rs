@@ -2,12 +2,11 @@
 
 use crate::puzzle::Family;
 
-pub(super) const EMPTY: Family = Family::plain("empty", "no cell set", |_, _, _| false, 1);
-pub(super) const FULL: Family = Family::plain("full", "every cell set", |_, _, _| true, 1);
-pub(super) const CHECKER: Family =
-    Family::plain("checker", "every other cell set", |row, col, _| (row + col).is_multiple_of(2), 2);
-pub(super) const SNAKE: Family = Family::plain("snake", "one corridor that winds down the board", snake, 8);
-pub(super) const SPIRAL: Family = Family::plain("spiral", "one corridor that winds inwards", spiral, 0);
+pub(super) const EMPTY: Family = Family::plain("empty", |_, _, _| false, 1);
+pub(super) const FULL: Family = Family::plain("full", |_, _, _| true, 1);
+pub(super) const CHECKER: Family = Family::plain("checker", |row, col, _| (row + col).is_multiple_of(2), 2);
+pub(super) const SNAKE: Family = Family::plain("snake", snake, 8);
+pub(super) const SPIRAL: Family = Family::plain("spiral", spiral, 0);
 
 /// Walls on every fourth row, open at alternate ends.
 fn snake(row: usize, col: usize, (_, cols): (usize, usize)) -> bool {

@@ -1,6 +1,5 @@
 //! The geometry of the page's charts. The template turns it into SVG.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::Growth;
@@ -68,18 +67,6 @@ fn round_count(count: u64) -> String {
     }
 }
 
-impl Growth {
-    /// The cases in at most `most` equal spans of time bins.
-    pub(super) fn time_histogram(&self, most: u16) -> Vec<(Range<u16>, u64)> {
-        let mut cases = BTreeMap::new();
-        self.bins.iter().for_each(|(&(_, time), &count)| *cases.entry(time).or_insert(0) += count);
-        let (Some(&first), Some(&last)) = (cases.keys().next(), cases.keys().next_back()) else { return Vec::new() };
-        let width = (last - first + 1).div_ceil(most);
-        let spans = (first..=last).step_by(width.into()).map(|start| start..start + width);
-        spans.map(|span| (span.clone(), cases.range(span).map(|(_, count)| count).sum())).collect()
-    }
-}
-
 impl Chart {
     pub(super) fn histogram(growth: &Growth) -> Self {
         let cases: u64 = growth.bins.values().sum();
@@ -97,7 +84,7 @@ impl Chart {
             let top = y.at(*cases as f64).min(BOTTOM - 1.5);
             (
                 [left, top, (right - left - 0.7).max(0.7), BOTTOM - top],
-                format!("{from} to {to}: {}", super::count_of(*cases, "case")),
+                format!("{from} to {to}: {}", units::count_of(*cases, "case")),
             )
         };
         Self {

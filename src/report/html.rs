@@ -6,7 +6,7 @@ use askama::Template;
 
 use super::chart::Chart;
 use super::text::{self, Table};
-use super::units::{count, time};
+use super::units::{count, count_of, time};
 use super::{Growth, Report};
 use crate::format::printable;
 
@@ -41,7 +41,7 @@ struct Section {
 fn headlines(report: &Report) -> Vec<(String, String, bool)> {
     let figures = &report.figures;
     let mut headlines = vec![
-        (count(figures.cases), format!("solved, from {}", text::count_of(figures.files, "file")), false),
+        (count(figures.cases), format!("solved, from {}", count_of(figures.files, "file")), false),
         (count(figures.failures), "failed".into(), figures.failures > 0),
     ];
     // Shards run side by side, so the slowest one sets the wall time.

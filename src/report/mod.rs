@@ -32,7 +32,8 @@ pub use picture::{picture_as_svg, picture_as_text};
 use run::Run;
 use serde::Serialize;
 pub use summary::{FailedFile, Figures, Group, Growth, SlowCase, Summary};
-pub use text::{closing_summary, count_of};
+pub use text::closing_summary;
+pub use units::count_of;
 
 use crate::batch::RunRecord;
 

@@ -63,8 +63,8 @@ fn read_rows(path: &Path, visit: &mut dyn FnMut(&Row)) -> Result<(), Fault> {
         let number = |column| whole_number(field(column)).ok_or_else(|| fault(column, "which is no whole number"));
         let side = |column| number(column)?.try_into().map_err(|_| fault(column, "which is too large"));
         let is_error = match field(status).trim_ascii() {
-            b"ok" | b"certified" => false,
-            b"error" => true,
+            b"ok" | b"certified" | b"OK" | b"CERTIFIED" => false,
+            b"error" | b"ERROR" => true,
             _ if record.iter().all(|field| field.trim_ascii().is_empty()) => continue,
             _ => return Err(fault(status, "but must be ok, certified or error")),
         };
@@ -93,7 +93,9 @@ fn find_header(top: &mut &[u8]) -> Result<(Vec<String>, u8, u64), Fault> {
         *top = rest.strip_prefix(b"\r\n").or(rest.get(1..)).unwrap_or_default();
         number += 1;
         for delimiter in *b",;\t" {
-            let name = |field: &[u8]| String::from_utf8_lossy(field).trim().trim_matches('"').to_lowercase();
+            let name = |field: &[u8]| {
+                String::from_utf8_lossy(field).trim().trim_matches('"').to_lowercase().replace([' ', '-'], "_")
+            };
             let names: Vec<_> = line.split(|&byte| byte == delimiter).map(name).collect();
             if REQUIRED.iter().filter(|&required| names.iter().any(|name| name == required)).count() >= 4 {
                 return Ok((names, delimiter, number));

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
+use std::ops::Range;
 
 use serde::Serialize;
 
@@ -69,6 +70,18 @@ pub struct Growth {
     /// The cases in each bin of cells and of time.
     #[serde(skip)]
     pub(super) bins: BTreeMap<(u16, u16), u64>,
+}
+
+impl Growth {
+    /// The cases in at most `most` equal spans of time bins.
+    pub(super) fn time_histogram(&self, most: u16) -> Vec<(Range<u16>, u64)> {
+        let mut cases = BTreeMap::new();
+        self.bins.iter().for_each(|(&(_, time), &count)| *cases.entry(time).or_insert(0) += count);
+        let (Some(&first), Some(&last)) = (cases.keys().next(), cases.keys().next_back()) else { return Vec::new() };
+        let width = (last - first + 1).div_ceil(most);
+        let spans = (first..=last).step_by(width.into()).map(|start| start..start + width);
+        spans.map(|span| (span.clone(), cases.range(span).map(|(_, count)| count).sum())).collect()
+    }
 }
 
 /// One of the slowest cases.

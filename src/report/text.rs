@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use comfy_table::{CellAlignment, presets};
 
 use super::summary::BINS_A_DECADE;
-use super::units::{self, count, time};
+use super::units::{self, count, count_of, time};
 use super::{Comparison, Figures, Group, Growth, Report, Speedup};
 use crate::batch::RunRecord;
 use crate::format::printable;
@@ -90,11 +90,6 @@ impl Table {
         }
         table.trim_fmt() + "\n\n"
     }
-}
-
-/// A count with its noun, such as `1 file` or `12,000 files`.
-pub fn count_of(number: u64, noun: &str) -> String {
-    crate::format::plural(count(number), noun)
 }
 
 /// What `solve` prints when it ends.

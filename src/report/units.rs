@@ -25,6 +25,11 @@ pub(super) fn count(count: impl std::borrow::Borrow<u64>) -> String {
     groups.join(",")
 }
 
+/// A count with its noun, such as `1 file` or `12,000 files`.
+pub fn count_of(number: u64, noun: &str) -> String {
+    crate::format::plural(count(number), noun)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -148,7 +148,9 @@ fn archives_are_read_as_folders() {
     assert_eq!([sandbox.read("outputs/x.out"), sandbox.read("alone/t/l.out")], [MINES_ANSWER, SKANDI_ANSWER]);
     assert_eq!(sandbox.column("alone/results.csv", "file")[..2], ["d/tests.zip/t/2.in", "d/tests.zip/t/10.in"]);
     sandbox.ok("gridmatch show d/tests.zip/t/2.in").says("skandi 3×3");
-    sandbox.exits(1, "gridmatch solve d/tests.zip --in-place").says("cannot write into an archive");
+    sandbox.exits(1, "gridmatch solve d/tests.zip --in-place").says("cannot be written into an archive");
+    sandbox.exits(1, "echo damaged > d/tests.zip; gridmatch solve d");
+    assert_eq!(sandbox.answers("outputs"), ["x.out"]);
 }
 
 #[test]

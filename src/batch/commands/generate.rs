@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::solve::Print;
+use super::stream::Print;
 use crate::batch::dataset::names;
 use crate::batch::output::answer::OutputFile;
-use crate::batch::output::folder::{Contents, Folder};
+use crate::batch::output::folder::Folder;
 use crate::batch::pipeline::{self, Work};
 use crate::batch::{Control, Error, Failure, Observer, Portion, Totals};
 use crate::format::{self, decimal};
@@ -67,7 +67,7 @@ pub fn generate(
     control: &Control,
     observe: &mut Observer,
 ) -> Result<Totals, Error> {
-    let folder = Arc::new(Folder::claim(folder, Contents::GeneratedInputs, None)?);
+    let folder = Arc::new(Folder::claim(folder, names::GENERATED_MARKER, None)?);
     let destination = Destination::Folder { may_replace: folder.is_own || overwrite, folder: Arc::clone(&folder) };
     let totals = pipeline::run_observed(Generator::new(puzzle, files, destination, control), control, observe);
     folder.close(totals.is_ok() && !control.is_stopped());

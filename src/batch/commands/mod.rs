@@ -3,8 +3,10 @@
 pub(super) mod check;
 pub(super) mod draw;
 pub(super) mod generate;
+pub(super) mod options;
 mod repeat;
 pub(super) mod solve;
 mod store;
+pub(super) mod stream;
 pub(super) mod validate;
 pub(super) mod verify;

@@ -7,13 +7,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
-use super::solve::SolveOptions;
+use walkdir::WalkDir;
+
+use super::options::SolveOptions;
 use super::verify::Audit;
-use crate::batch::cases::{Batch, Delivery, Route, Text};
-use crate::batch::dataset::names::{self, MOVES_EXTENSION, answer_path};
+use crate::batch::cases::{Batch, Delivery, Route};
+use crate::batch::dataset::names::{self, MOVES_EXTENSION, Naming, answer_path};
 use crate::batch::output::answer::OutputFile;
 use crate::batch::output::folder::Folder;
-use crate::batch::{Control, Dataset, Entry, Failure, RunFile};
+use crate::batch::{Control, Dataset, Entry, Failure, RunFile, Text};
 use crate::format::Fault;
 use crate::puzzle::Puzzle;
 
@@ -59,7 +61,7 @@ impl Targets {
         let cause = if let Some(cause) = input.why_unreadable() {
             return Err(io::Error::other(cause).into());
         } else if self.root.is_none() && input.is_in_archive() {
-            "--in-place cannot write into an archive; use -o, or unpack it".into()
+            "an answer cannot be written into an archive; leave out --in-place, or unpack it".into()
         } else if let Some(inputs) = self.shared.get(&path) {
             let (inputs, answer) = (inputs.join(" and "), names::display(&path));
             format!("the answers of {inputs} would both be {answer}; rename or --exclude one")
@@ -101,6 +103,21 @@ impl Store {
 
     fn input(&self, file: usize) -> &Entry {
         self.dataset.input(file % self.dataset.inputs().len())
+    }
+
+    /// What cannot be opened may be an archive or a folder, with a folder of answers.
+    fn remove_stale_answers(&self, input: &Entry) {
+        for extension in [&self.targets.extension, MOVES_EXTENSION] {
+            self.folder.remove(&self.targets.path(input, extension));
+        }
+        let inside = WalkDir::new(self.folder.root.join(&input.relative)).follow_root_links(false).min_depth(1);
+        for found in inside
+            .into_iter()
+            .flatten()
+            .filter(|it| names::naming(it.path(), &self.targets.extension) == Naming::Answer)
+        {
+            self.folder.remove(found.path());
+        }
     }
 
     fn answer_files(&self, input: &Entry, path: PathBuf) -> Result<AnswerFiles, Failure> {
@@ -148,9 +165,7 @@ impl Route for Store {
             },
             Err(fault) => {
                 if self.is_own && input.relative != Path::new("") {
-                    for extension in [&self.targets.extension, MOVES_EXTENSION] {
-                        self.folder.remove(&self.targets.path(input, extension));
-                    }
+                    self.remove_stale_answers(input);
                 }
                 Err(Failure::in_case(1, fault))
             }

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
-use crate::batch::cases::Text;
 use crate::batch::pipeline::{self, Work};
-use crate::batch::{Control, Dataset, Error, Failure, Observer, Portion, Totals};
+use crate::batch::{Control, Dataset, Error, Failure, Observer, Portion, Text, Totals};
 use crate::puzzle;
 
 /// Checks each input with [`puzzle::validate`]. An invalid one is a [`Failure`].

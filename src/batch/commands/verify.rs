@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
-use crate::batch::cases::{Batch, Cases, Delivery, Extras, Route, Text};
+use crate::batch::cases::{Batch, Cases, Delivery, Extras, Route};
 use crate::batch::dataset::names::{self, ANSWER_EXTENSIONS, answer_path};
 use crate::batch::dataset::walk::walk;
-use crate::batch::{Control, Dataset, Entry, Error, Failure, Observer, Totals, pipeline};
+use crate::batch::{Control, Dataset, Entry, Error, Failure, Observer, Text, Totals, pipeline};
 use crate::format::Words;
 use crate::puzzle::{Judge, Puzzle, Verdict};
 
@@ -117,7 +117,10 @@ impl Audit {
     /// If an answer is `expected`, it is a failure that there is none.
     pub(super) fn new(answers: &[Entry], expected: Option<&Path>) -> Result<Self, Failure> {
         if let Some(expected) = expected.filter(|_| answers.is_empty()) {
-            return Err(Failure::of_file(format!("missing answer: there is no {}", names::display(expected))));
+            return Err(Failure::of_file(format!(
+                "missing answer: there is no {}; if it lies elsewhere, use --answers",
+                names::display(expected)
+            )));
         }
         let judge = |answer: &Entry| match answer.open(None) {
             Ok(text) => Ok((answer.name(), Judge::new(Words::new(text, false)))),

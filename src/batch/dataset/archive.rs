@@ -10,7 +10,7 @@ use flate2::read::{DeflateDecoder, MultiGzDecoder};
 use zip::{CompressionMethod, ZipArchive};
 
 use super::names::walk_order;
-use crate::batch::cases::Text;
+use crate::batch::Text;
 
 /// An archive may expand to this many times its size, plus room for the largest board.
 const EXPANSION_RATIO: u64 = 100;

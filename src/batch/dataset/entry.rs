@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::archive::{Gunzip, Member, Reopen};
 use super::names;
-use crate::batch::cases::Text;
+use crate::batch::Text;
 
 /// A file of a [`Dataset`](super::Dataset), whether it is an input or not.
 #[derive(Clone, Debug)]

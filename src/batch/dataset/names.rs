@@ -9,8 +9,12 @@ pub(in crate::batch) const ANSWER_EXTENSIONS: [&str; 4] = ["out", "ans", "a", "s
 /// The extension of the files that `--clicks` writes.
 pub(in crate::batch) const MOVES_EXTENSION: &str = "clicks";
 
+/// The files that mark a folder as gridmatch's own. Walks pass by a folder of answers.
+pub(in crate::batch) const ANSWERS_MARKER: &str = ".gridmatch-outputs";
+pub(in crate::batch) const GENERATED_MARKER: &str = ".gridmatch-inputs";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Naming {
+pub(in crate::batch) enum Naming {
     Input,
     Answer,
     Other,
@@ -44,7 +48,7 @@ fn after_word<'a>(parts: &[&'a OsStr], word: &str) -> Option<&'a str> {
 }
 
 /// What a name says that the file is. The last part that says anything decides.
-pub(super) fn naming(path: &Path, answer_extension: &str) -> Naming {
+pub(in crate::batch) fn naming(path: &Path, answer_extension: &str) -> Naming {
     let parts = parts(path);
     for (index, part) in parts.iter().enumerate().skip(1).rev() {
         let is_any = |words: &[&str]| words.iter().any(|word| part.eq_ignore_ascii_case(word));

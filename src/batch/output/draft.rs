@@ -22,9 +22,13 @@ pub(super) fn folder_of(path: &Path) -> &Path {
 impl Draft {
     /// Starts a file that will be published at `target`. A temporary name starts with `prefix`.
     pub(super) fn new(target: &Path, prefix: &str) -> io::Result<Self> {
-        if let Some(file) = unnamed::create(folder_of(target)) {
-            return Ok(Self { file, name: None });
+        match unnamed::create(folder_of(target)) {
+            Some(file) => Ok(Self { file, name: None }),
+            None => Self::named(target, prefix),
         }
+    }
+
+    fn named(target: &Path, prefix: &str) -> io::Result<Self> {
         // `File::create_new` gives the usual permissions, where `tempfile` would give private ones.
         let named = Builder::new().prefix(prefix).make_in(folder_of(target), |path| File::create_new(path))?;
         let (file, name) = named.into_parts();
@@ -35,8 +39,10 @@ impl Draft {
     pub(super) fn publish(self, target: &Path, prefix: &str, replace: bool) -> io::Result<()> {
         let name = match self.name {
             Some(name) => {
-                // Network file systems report a full disk only now.
-                self.file.sync_data()?;
+                // On Linux this is a network file system, as a rule, and those report a full disk only now.
+                if cfg!(target_os = "linux") {
+                    self.file.sync_data()?;
+                }
                 name
             }
             None if !replace => return unnamed::link(&self.file, target),
@@ -93,5 +99,30 @@ mod unnamed {
 
     pub(super) fn link(_: &File, _: &Path) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_draft_appears_whole_and_replaces_only_on_request() {
+        for start in [Draft::new, Draft::named] {
+            let folder = tempfile::tempdir().unwrap();
+            let target = folder.path().join("a.out");
+            let draft = |text: &str| {
+                start(&target, PREFIX).map(|it| (&it.file).write_all(text.as_bytes()).map(|()| it)).unwrap().unwrap()
+            };
+            let first = draft("first");
+            assert!(!target.exists());
+            first.publish(&target, PREFIX, false).unwrap();
+            assert!(draft("second").publish(&target, PREFIX, false).is_err());
+            assert_eq!(std::fs::read_to_string(&target).unwrap(), "first");
+            draft("third").publish(&target, PREFIX, true).unwrap();
+            drop(draft("abandoned"));
+            assert_eq!(std::fs::read_to_string(&target).unwrap(), "third");
+            assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+        }
     }
 }

@@ -10,23 +10,6 @@ use super::draft::{self, Draft, folder_of};
 use super::{RunFile, shard_suffix};
 use crate::batch::{Dataset, Error, Shard};
 
-/// What gridmatch keeps in a folder of its own.
-#[derive(Clone, Copy)]
-pub(in crate::batch) enum Contents {
-    /// Walks pass such a folder by.
-    Answers,
-    GeneratedInputs,
-}
-
-impl Contents {
-    pub(in crate::batch) fn marker(self) -> &'static str {
-        match self {
-            Self::Answers => ".gridmatch-outputs",
-            Self::GeneratedInputs => ".gridmatch-inputs",
-        }
-    }
-}
-
 /// An output folder that this run holds.
 pub(in crate::batch) struct Folder {
     pub(in crate::batch) root: PathBuf,
@@ -43,7 +26,7 @@ pub(in crate::batch) struct Folder {
 }
 
 impl Folder {
-    pub(in crate::batch) fn claim(root: &Path, contents: Contents, dataset: Option<&Dataset>) -> Result<Self, Error> {
+    pub(in crate::batch) fn claim(root: &Path, marker: &str, dataset: Option<&Dataset>) -> Result<Self, Error> {
         let failed = Error::output(root);
         let shard = dataset.and_then(|dataset| dataset.selection().shard);
         fs::create_dir_all(root).map_err(&failed)?;
@@ -54,7 +37,7 @@ impl Folder {
         // Emptiness comes first: another shard writes the marker before anything that is not hidden.
         let is_hidden = |entry: fs::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
         let is_empty = fs::read_dir(root).map_err(&failed)?.all(|entry| entry.is_ok_and(is_hidden));
-        let marker = root.join(contents.marker());
+        let marker = root.join(marker);
         if is_empty && !marker.exists() {
             fs::write(&marker, "gridmatch replaces the files in this folder without asking.\n").map_err(&failed)?;
         }

@@ -47,17 +47,21 @@ impl RunFile {
         })
     }
 
-    /// Whether the file at `path` starts as gridmatch writes this kind.
+    /// How every file of this kind starts, which tells it from another program's.
+    fn opening(self) -> &'static str {
+        match self {
+            Self::Results => {
+                "file,case,puzzle,rows,cols,status,answer,vertices,matching,parse_ns,solve_ns,write_ns,error\n"
+            }
+            Self::Samples => "file,case,sample,parse_ns,solve_ns,write_ns\n",
+            Self::Record => "{\n  \"tool\": \"gridmatch\",\n",
+        }
+    }
+
     fn is_at(self, path: &Path) -> bool {
-        let start = match self {
-            Self::Results => table::RESULTS_HEADER.join(",") + "\n",
-            Self::Samples => table::SAMPLES_HEADER.join(",") + "\n",
-            Self::Record => record::OPENING.into(),
-        };
-        let mut found = vec![0; start.len()];
-        path.is_file()
-            && File::open(path).and_then(|mut file| file.read_exact(&mut found)).is_ok()
-            && found == start.as_bytes()
+        let mut found = vec![0; self.opening().len()];
+        let mut read = || File::open(path)?.read_exact(&mut found);
+        path.is_file() && read().is_ok() && found == self.opening().as_bytes()
     }
 }
 

@@ -10,9 +10,6 @@ use super::RunFile;
 use super::folder::Folder;
 use crate::batch::{Error, Shard, Totals};
 
-/// How every record starts, which tells it from another program's `run.json`.
-pub(super) const OPENING: &str = "{\n  \"tool\": \"gridmatch\",\n";
-
 /// The record of one run of [`solve`](crate::batch::solve), as it is stored in `run.json`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RunRecord {

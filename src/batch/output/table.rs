@@ -12,13 +12,6 @@ use super::folder::Folder;
 use crate::batch::{Case, Error, Portion, Times};
 use crate::format::decimal;
 
-/// The columns of `results.csv`.
-pub const RESULTS_HEADER: [&str; 13] = [
-    "file", "case", "puzzle", "rows", "cols", "status", "answer", "vertices", "matching", "parse_ns", "solve_ns",
-    "write_ns", "error",
-];
-pub(super) const SAMPLES_HEADER: [&str; 6] = ["file", "case", "sample", "parse_ns", "solve_ns", "write_ns"];
-
 const FLUSH_BYTES: usize = 1 << 16;
 
 pub(in crate::batch) struct Table {
@@ -35,8 +28,7 @@ impl Table {
     pub(in crate::batch) fn new(folder: &Folder, file: RunFile) -> Result<Self, Error> {
         let path = folder.path_of(file);
         let draft = folder.draft(&path).map_err(Error::output(&path))?;
-        let header = if file == RunFile::Samples { SAMPLES_HEADER.join(",") } else { RESULTS_HEADER.join(",") };
-        Ok(Self { path, draft, rows: (header + "\n").into(), file_field: Vec::new(), is_damaged: false })
+        Ok(Self { path, draft, rows: file.opening().into(), file_field: Vec::new(), is_damaged: false })
     }
 
     /// Adds a row for each case, and one for the failure. Without `timings`, the times stay empty.

@@ -5,29 +5,16 @@ use crate::grid::Grid;
 use crate::puzzle::{Family, Recipe, Test};
 use crate::puzzles::patterns::{CHECKER, EMPTY, FULL, SNAKE, SPIRAL};
 
-const TRIANGLES: Family = Family::plain(
-    "triangles",
-    "one giant region graph, full of odd cycles",
-    |row, col, _| row % 2 == 1 && matches!((8 * (row / 2) + col) % 21, 1 | 5 | 11 | 16),
-    42,
-)
-.noisy(0.03, false);
+/// Each of these three makes one giant region graph. This one is full of odd cycles.
+const TRIANGLES: Family =
+    Family::plain("triangles", |row, col, _| row % 2 == 1 && matches!((8 * (row / 2) + col) % 21, 1 | 5 | 11 | 16), 42)
+        .noisy(0.03, false);
 
-const HONEYCOMB: Family = Family::plain(
-    "honeycomb",
-    "one giant region graph with long augmenting paths",
-    |row, col, _| matches!((4 * row + col) % 15, 2 | 7),
-    15,
-)
-.noisy(0.007, false);
+const HONEYCOMB: Family =
+    Family::plain("honeycomb", |row, col, _| matches!((4 * row + col) % 15, 2 | 7), 15).noisy(0.007, false);
 
-const DENSE: Family = Family::plain(
-    "dense",
-    "one giant region graph with many edges",
-    |row, col, _| matches!((10 * row + col) % 40, 2 | 6 | 20 | 24 | 28),
-    4,
-)
-.noisy(0.003, false);
+const DENSE: Family =
+    Family::plain("dense", |row, col, _| matches!((10 * row + col) % 40, 2 | 6 | 20 | 24 | 28), 4).noisy(0.003, false);
 
 pub(super) const FAMILIES: &[Family] = &[TRIANGLES, HONEYCOMB, DENSE, EMPTY, FULL, CHECKER, SNAKE, SPIRAL];
 

@@ -2,9 +2,9 @@
 
 use fearless_simd::dispatch;
 
-use super::solve::axes;
 use crate::format::{Fault, Words};
 use crate::grid::bits::{self, update};
+use crate::grid::sweep::axes;
 use crate::grid::{Cell, Grid};
 use crate::puzzle::{BoardError, Limits, Rejection};
 use crate::simd;

@@ -7,12 +7,10 @@ use crate::puzzles::patterns::{CHECKER, EMPTY, FULL, SNAKE, SPIRAL};
 
 /// With a little noise, each of these has very long augmenting paths.
 const LATTICES: [Family; 4] = [
-    Family::plain("stairs", "words of two cells", |row, col, _| (row + col).is_multiple_of(3), 3).noisy(0.003, true),
-    Family::plain("bands", "words of three cells", |row, col, _| (row + col).is_multiple_of(4), 4).noisy(0.003, true),
-    Family::plain("knight", "words of four cells", |row, col, _| (row + 2 * col).is_multiple_of(5), 5)
-        .noisy(0.003, true),
-    Family::plain("lattice", "words of nine cells", |row, col, _| (row + 3 * col).is_multiple_of(10), 10)
-        .noisy(0.003, true),
+    Family::plain("stairs", |row, col, _| (row + col).is_multiple_of(3), 3).noisy(0.003, true),
+    Family::plain("bands", |row, col, _| (row + col).is_multiple_of(4), 4).noisy(0.003, true),
+    Family::plain("knight", |row, col, _| (row + 2 * col).is_multiple_of(5), 5).noisy(0.003, true),
+    Family::plain("lattice", |row, col, _| (row + 3 * col).is_multiple_of(10), 10).noisy(0.003, true),
 ];
 
 pub(super) const FAMILIES: &[Family] =

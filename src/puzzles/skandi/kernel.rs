@@ -2,9 +2,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::solve::axes;
 use crate::grid::Grid;
 use crate::grid::bits::{self, Ones, update};
+use crate::grid::sweep::axes;
 use crate::matching::{BipartiteMatcher, PIECE, make_room};
 
 /// Across runs are the left vertices and down runs the right, each in the order of their first live cells.

@@ -9,7 +9,7 @@ use fearless_simd::{dispatch, prelude::*};
 use super::Solution;
 use super::kernel::Kernel;
 use crate::grid::bits::{self, update};
-use crate::grid::sweep::Runs;
+use crate::grid::sweep::{Runs, axes};
 use crate::grid::{Cell, Grid};
 use crate::matching::refill;
 use crate::puzzle::BoardError;
@@ -210,12 +210,6 @@ impl Solver {
             }
         }
     }
-}
-
-/// The across runs and the down runs.
-#[inline(always)]
-pub(super) fn axes<S: Simd>(simd: S, open: &[u64], stride: usize) -> [Runs<'_, S>; 2] {
-    [Runs { simd, open, step: 1 }, Runs { simd, open, step: stride }]
 }
 
 /// Sets `cells` to the runs that start in the first column (`by_rows`) or the first row.
