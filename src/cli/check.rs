@@ -43,8 +43,8 @@ pub(super) struct Args {
     /// The files, in the protocol's order
     #[arg(value_name = "ARGS", required = true)]
     files: Vec<PathBuf>,
-    /// The judge that calls
-    #[arg(long, default_value = "testlib")]
+    /// The judge that calls: testlib, dmoj, kattis, cms or coci
+    #[arg(long, default_value = "testlib", hide_possible_values = true)]
     protocol: Protocol,
     /// Give Skandi's half credit (cms and coci always do)
     #[arg(long)]

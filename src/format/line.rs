@@ -2,6 +2,9 @@
 
 use crate::grid::Symbols;
 
+/// The first this many marks decide what a line mostly is.
+const SAMPLE: usize = 256;
+
 /// Bytes that may pad a line or stand between cells or numbers. 0x1A ends old DOS files.
 #[inline]
 pub(super) fn is_separator(byte: u8) -> bool {
@@ -96,14 +99,13 @@ impl<'a> Line<'a> {
 
     /// The alphabet that most marks belong to, and how many do.
     pub(super) fn likeliest(self, alphabets: &[Symbols]) -> (usize, usize) {
-        let sample = Line(&self.0[..self.0.len().min(256)]);
-        let cells = |symbols: &Symbols| sample.marks().filter(|&byte| symbols.contains(byte)).count();
+        let cells = |symbols: &Symbols| self.marks().take(SAMPLE).filter(|&byte| symbols.contains(byte)).count();
         alphabets.iter().map(cells).enumerate().rev().max_by_key(|&(_, cells)| cells).unwrap_or_default()
     }
 
     /// Whether more than half of the marks are cells: a row, though perhaps a damaged one.
     pub(super) fn is_mostly_cells(self, alphabets: &[Symbols]) -> bool {
-        2 * self.likeliest(alphabets).1 > Line(&self.0[..self.0.len().min(256)]).marks().count()
+        2 * self.likeliest(alphabets).1 > self.marks().take(SAMPLE).count()
     }
 
     /// Whether some mark is not of the likeliest alphabet.

@@ -1,5 +1,5 @@
-//! Reading the rows of one board. Plain rows go through the vector kernel in bulk; any other row is
-//! read on its own, so tolerance costs clean files nothing.
+//! Reading the rows of one board. Plain rows go through a vector kernel in bulk, so tolerance costs clean
+//! files nothing. Any other row is read on its own, and is then the model for a bulk read of those after it.
 
 use std::io::Read;
 
@@ -8,7 +8,7 @@ use super::fault::{excerpt, plural};
 use super::line::{Line, Numbers, is_separator};
 use super::scanner::{Scanner, WINDOW};
 use super::{Fault, Origin};
-use crate::grid::pack::Packer;
+use crate::grid::pack::{OVERREAD, Packer};
 use crate::grid::{Grid, MAX_CELLS, Symbols};
 
 /// The most text without a board in it that may stand between two lines that count.
@@ -22,8 +22,10 @@ pub(super) struct Rows<R> {
     pub(super) alphabets: Vec<Symbols>,
     /// The alphabet of the file's first row, which all others must share.
     pub(super) alphabet: Option<usize>,
-    /// What followed the cells on the last plain row, and presumably will on the next.
-    ending: Vec<u8>,
+    /// How the last plain row ended, and presumably the next will.
+    ending: &'static [u8],
+    /// The last row that was read on its own, with its ending and spare bytes; or nothing if it was too long.
+    model: Vec<u8>,
 }
 
 /// A row that was read on its own.
@@ -31,12 +33,13 @@ struct Row {
     width: usize,
     /// Changes if a cell moves to another field of a table.
     fields: u64,
+    is_plain: bool,
     origin: Origin,
 }
 
 impl<R: Read> Rows<R> {
     pub(super) fn new(source: R, alphabets: Vec<Symbols>) -> Self {
-        Self { scanner: Scanner::new(source), alphabets, alphabet: None, ending: b"\n".to_vec() }
+        Self { scanner: Scanner::new(source), alphabets, alphabet: None, ending: b"\n", model: Vec::new() }
     }
 
     /// Passes lines while `skip` says so, besides blank ones and comments. Returns how many it passed.
@@ -81,7 +84,7 @@ impl<R: Read> Rows<R> {
                 return Err(self.wrong_width(&row, done, rows, cols)?);
             }
             origin.include(done, row.origin);
-            done += 1 + self.read_plain(&mut packer, rows - done - 1, cols)?;
+            done += 1 + self.read_alike(&mut packer, rows - done - 1, cols, &row)?;
         }
         packer.finish(rows, cols);
         Ok(origin)
@@ -119,8 +122,8 @@ impl<R: Read> Rows<R> {
             }
             origin.include(rows, row.origin);
             rows += 1;
-            if gap == 0 && first.fields == 0 {
-                rows += self.read_plain(&mut packer, MAX_CELLS / cols - rows, cols)?;
+            if gap == 0 {
+                rows += self.read_alike(&mut packer, MAX_CELLS / cols - rows, cols, &row)?;
             }
         }
         packer.finish(rows, cols);
@@ -140,18 +143,21 @@ impl<R: Read> Rows<R> {
     /// Reads up to `rows` plain rows, and returns how many there were.
     #[inline]
     fn read_plain(&mut self, packer: &mut Packer, rows: usize, cols: usize) -> Result<usize, Fault> {
-        let line_len = cols + self.ending.len();
-        let mut done = 0;
-        while done < rows && self.scanner.fill(line_len)?.len() >= line_len {
-            let taken = packer.push_plain_rows(self.scanner.padded_text(), rows - done, cols, &self.ending);
-            self.scanner.advance(taken * line_len);
-            self.scanner.line += taken as u64;
-            done += taken;
-            if self.scanner.text().len() >= line_len {
-                break;
+        let (scanner, ending) = (&mut self.scanner, self.ending);
+        Ok(scanner
+            .take_lines(rows, cols + ending.len(), |text, rows| packer.push_plain_rows(text, rows, cols, ending))?)
+    }
+
+    /// Reads up to `rows` rows that are laid out like the `last`, and returns how many there were.
+    fn read_alike(&mut self, packer: &mut Packer, rows: usize, cols: usize, last: &Row) -> Result<usize, Fault> {
+        let (scanner, model) = (&mut self.scanner, &self.model);
+        match model.len().checked_sub(OVERREAD) {
+            _ if last.is_plain => self.read_plain(packer, rows, cols),
+            Some(len) => {
+                Ok(scanner.take_lines(rows, len, |text, rows| packer.push_rows_like(text, rows, cols, model))?)
             }
+            None => Ok(0),
         }
-        Ok(done)
     }
 
     /// Names the cause if the board ends where the size promised a row.
@@ -160,7 +166,7 @@ impl<R: Read> Rows<R> {
         let what_ends_it = match self.scanner.peek_line()?.map(|line| (line, line.numbers())) {
             None => "the file ends",
             Some((line, Some(Numbers::Two(..)))) if line.row_width(alphabet).is_none() => "the next header comes",
-            Some((line, Some(Numbers::One(_)))) if line.likeliest(alphabet).1 == 0 && self.alphabet.is_some() => {
+            Some((line, Some(Numbers::One(_)))) if done > 0 && line.likeliest(alphabet).1 == 0 => {
                 "the next header comes"
             }
             Some(_) => return Ok(()),
@@ -186,7 +192,14 @@ impl<R: Read> Rows<R> {
 
     /// Reads one row of at most `most` cells, with any padding and separators.
     fn read_row(&mut self, packer: &mut Packer, most: usize) -> Result<Row, Fault> {
-        let mut row = Row { width: 0, fields: 0, origin: Origin::plain(self.scanner.line) };
+        let mut row = Row { width: 0, fields: 0, is_plain: false, origin: Origin::plain(self.scanner.line) };
+        let len = self.scanner.peek_line()?.map_or(0, |line| line.0.len());
+        self.model.clear();
+        let text = self.scanner.text();
+        if let Some([b'\n', ..] | [b'\r', b'\n', ..]) = text.get(len..) {
+            self.model.extend_from_slice(&text[..len + 1 + usize::from(text[len] == b'\r')]);
+            self.model.extend_from_slice(&[0; OVERREAD]);
+        }
         while row.width <= most && !self.scanner.fill(1)?.is_empty() {
             let taken = packer.push_leading_cells(self.scanner.padded_text());
             self.scanner.advance(taken);
@@ -196,7 +209,7 @@ impl<R: Read> Rows<R> {
             }
         }
         if row.width <= most {
-            self.learn_ending(row.width)?;
+            row.is_plain = row.width > 0 && self.learn_ending()?;
             self.read_spaced_cells(packer, &mut row)?;
         }
         if row.width > most {
@@ -208,15 +221,12 @@ impl<R: Read> Rows<R> {
         Ok(row)
     }
 
-    fn learn_ending(&mut self, plain_cells: usize) -> Result<(), Fault> {
-        let text = self.scanner.fill(4)?;
-        let padding = text.iter().take(2).take_while(|&&byte| byte == b' ').count();
-        let newline = [&b"\n"[..], b"\r\n"].into_iter().find(|&newline| text[padding..].starts_with(newline));
-        if let Some(newline) = newline.filter(|_| plain_cells > 0) {
-            self.ending.clear();
-            self.ending.extend_from_slice(&text[..padding + newline.len()]);
-        }
-        Ok(())
+    /// Whether the line ends here, as a plain row does.
+    fn learn_ending(&mut self) -> Result<bool, Fault> {
+        let text = self.scanner.fill(2)?;
+        let ending = [&b"\n"[..], b"\r\n"].into_iter().find(|&ending| text.starts_with(ending));
+        self.ending = ending.unwrap_or(self.ending);
+        Ok(ending.is_some())
     }
 
     /// Reads on to the end of the line, a byte at a time.

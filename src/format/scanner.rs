@@ -87,6 +87,28 @@ impl<R: Read> Scanner<R> {
         &self.buffer[self.start - bytes..self.start]
     }
 
+    /// Lets `take` have up to `lines` lines of `line_len` bytes, a view at a time, until it leaves one.
+    /// It gets the padded text and the lines still wanted, and says how many it took. Returns their sum.
+    #[inline]
+    pub(super) fn take_lines(
+        &mut self,
+        lines: usize,
+        line_len: usize,
+        mut take: impl FnMut(&[u8], usize) -> usize,
+    ) -> io::Result<usize> {
+        let mut done = 0;
+        while done < lines && self.fill(line_len)?.len() >= line_len {
+            let taken = take(self.padded_text(), lines - done);
+            self.advance(taken * line_len);
+            self.line += taken as u64;
+            done += taken;
+            if self.text().len() >= line_len {
+                break;
+            }
+        }
+        Ok(done)
+    }
+
     pub(super) fn offset(&self) -> u64 {
         self.passed + self.start as u64
     }

@@ -120,8 +120,8 @@ impl<'a> Packer<'a> {
         }
     }
 
-    /// Takes up to `rows` lines from `text` that are exactly `cols` cells and then `ending` (of one to
-    /// four bytes), and returns how many it took. `text` ends with [`OVERREAD`] spare bytes.
+    /// Takes up to `rows` lines from `text` that are exactly `cols` cells and then `ending` (LF or
+    /// CRLF), and returns how many it took. `text` ends with [`OVERREAD`] spare bytes.
     #[inline]
     pub(crate) fn push_plain_rows(&mut self, text: &[u8], rows: usize, cols: usize, ending: &[u8]) -> usize {
         let line_len = cols + ending.len();
@@ -135,6 +135,35 @@ impl<'a> Packer<'a> {
             let single = lines.pack_singly(simd, &text[grouped * line_len..], rows - grouped, words, &mut tail);
             self.tail = tail;
             grouped + single
+        })
+    }
+
+    /// Takes up to `rows` lines from `text` that differ from `model` only in which symbol each cell has, and
+    /// returns how many it took. Both end with [`OVERREAD`] spare bytes. `model` has `cols` cells.
+    pub(crate) fn push_rows_like(&mut self, text: &[u8], rows: usize, cols: usize, model: &[u8]) -> usize {
+        let line_len = model.len() - OVERREAD;
+        let rows = rows.min((text.len() - OVERREAD) / line_len);
+        self.reserve(rows * (cols + 1));
+        let (words, symbols, tail) = (&mut self.grid.words[..], self.symbols, &mut self.tail);
+        dispatch!(simd::level(), simd => {
+            for row in 0..rows {
+                let (row_start, mut stray) = (*tail, 0);
+                for at in (0..line_len).step_by(64) {
+                    let (line, in_line) = (&text[row * line_len + at..][..64], bits::low(line_len - at));
+                    let cells = !classify(simd, &model[at..], symbols).1 & in_line;
+                    let bytes = u8x64::from_slice(simd, line);
+                    let differs = !bytes.simd_eq(u8x64::from_slice(simd, &model[at..at + 64])).to_bitmask();
+                    stray |= classify(simd, line, symbols).1 & cells | differs & in_line & !cells;
+                    let set = bytes.compress(mask8x64::from_bitmask(simd, cells)).simd_eq(symbols.set).to_bitmask();
+                    tail.push(words, set, cells.count_ones() as usize);
+                }
+                if stray != 0 {
+                    *tail = row_start;
+                    return row;
+                }
+                tail.push(words, 0, 1);
+            }
+            rows
         })
     }
 

@@ -237,6 +237,8 @@ fn faults_name_their_place_and_cause() {
         ("1;1;1\n#N/A;0;0\n", "line 2, column 1: "),
         ("missing,1,1\n1,0,0\n", "line 1, column 1: 'm' is not a cell"),
         ("#x...\n.....\n", "line 1, column 1: '#' is not a cell"),
+        ("4 2\n1 1\n1 0\n1 0\n1 x\n", "line 5, column 3: 'x' is not a cell"),
+        ("*,.,\n*,.,\n*,.,\n*,,.\n", "line 4, column 1: the cells are not in the same fields"),
         ("OXXOO\n.....\n", "line 1, column 1: 'O' is not a cell"),
         ("#####\n.....\n", "line 1, column 1: "),
         ("2 2\n..\n.…\n", "line 3, column 2: '…' (U+2026) is not a cell"),
@@ -261,6 +263,16 @@ fn faults_name_their_place_and_cause() {
     ] {
         let found = read_from(text.as_bytes()).unwrap_err().to_string();
         assert!(found.starts_with(message), "{text:?}: {found}");
+    }
+}
+
+#[test]
+fn the_alphabet_is_found_behind_any_padding() {
+    for (index, row) in ["*.", "10"].into_iter().enumerate() {
+        let text = " ".repeat(5000) + row;
+        let mut reader = Reader::new(text.as_bytes(), alphabets(puzzles::ALL));
+        assert!(reader.read(&mut Grid::default()).unwrap().is_some());
+        assert_eq!(reader.alphabet(), Some(index));
     }
 }
 
