@@ -28,7 +28,7 @@ impl PuzzleName {
 
 #[derive(clap::Args)]
 pub(super) struct WhichPuzzle {
-    /// Take only this puzzle
+    /// Read every input as this puzzle
     #[arg(long, value_parser = PuzzleName::parser())]
     puzzle: Option<PuzzleName>,
 }

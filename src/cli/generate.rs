@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use gridmatch::batch::{self, Generated};
 use gridmatch::format::printable;
 use gridmatch::grid::MAX_CELLS;
@@ -102,9 +102,6 @@ pub(super) fn run(args: Args, signals: &Signals) -> Result<u8> {
         batch::generate_stream(puzzle, files, std::io::stdout(), &args.running.control())?;
         return Ok(SUCCESS);
     };
-    if folder.is_file() {
-        bail!("-o names a folder, but {} is a file; for one file, redirect stdout", folder.display());
-    }
     let bytes = files.bytes();
     let progress = Progress::start(move || bytes, &args.running, signals);
     let totals = batch::generate(puzzle, files, &folder, args.overwrite, &progress.control, &mut |it| {

@@ -54,7 +54,12 @@ pub(super) fn conclude(totals: Totals, [good, bad]: [&str; 2], running: &Running
         let stopped = if signals.exit_code().is_some() { "interrupted after " } else { "" };
         let (files, passed, failed) =
             (count_of(totals.files, "input"), totals.files - totals.failures, totals.failures);
-        terminal::print(format!("{stopped}{files}: {passed} {good}, {failed} {bad}\n"))?;
+        let others = if totals.skipped > 0 {
+            format!("; {} not taken as input", count_of(totals.skipped, "file"))
+        } else {
+            String::new()
+        };
+        terminal::print(format!("{stopped}{files}: {passed} {good}, {failed} {bad}{others}\n"))?;
     }
     Ok(if totals.failures == 0 { SUCCESS } else { FAILURE })
 }

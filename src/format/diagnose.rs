@@ -16,7 +16,11 @@ pub(super) fn unexpected(line: Line, number: u64, alphabets: &[Symbols]) -> Faul
         && (line.is_mostly_cells(alphabets)
             || line.likeliest(alphabets).1 > 0 && !line.has_word() && !line.is_numeric());
     if let Some(index) = find(0) {
-        at(number, index, "this is binary data, or UTF-16 without a byte order mark; save it as UTF-8")
+        at(
+            number,
+            index,
+            "this is binary data; unpack an archive that is not named .gz or .zip, and save text as UTF-8",
+        )
     } else if let Some(index) = find(b'-').filter(|_| line.is_numeric()) {
         at(number, index, "a size or a count cannot be negative")
     } else if is_damaged_row && line.has_stray(alphabets) {

@@ -70,7 +70,7 @@ pub(crate) fn starts_like_a_board(source: impl Read, alphabets: &[Symbols]) -> s
     let lines: Vec<_> = Line::all(scanner.fill(WINDOW)?, alphabets).take(MOST_TITLES + 4).collect();
     let is_rowlike = |line: &Line| line.is_mostly_cells(alphabets) && !line.has_word();
     let titles = lines.iter().take_while(|line| line.numbers().is_none() && !is_rowlike(line)).count();
-    if titles > MOST_TITLES {
+    if titles > MOST_TITLES || lines.first().is_some_and(|line| line.0.contains(&0)) {
         return Ok(false);
     }
     // A column of numbers such as 10 and 110 is no board unless a size or a second row says so.

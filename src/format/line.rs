@@ -114,19 +114,34 @@ impl<'a> Line<'a> {
         self.marks().any(|byte| !symbols.contains(byte))
     }
 
-    /// The width of the row that the line could be a damaged copy of: fields of which some are cells, or
-    /// unbroken text with a cell in it or only two kinds of mark.
-    pub(super) fn width_as_damaged_row(self, alphabets: &[Symbols]) -> Option<usize> {
-        if self.fields().nth(1).is_some() {
-            return self.fields().any(|field| is_cell(field, alphabets)).then(|| self.fields().count());
-        }
-        let kinds = self.marks().collect::<std::collections::BTreeSet<_>>().len();
-        (kinds <= 2 || self.likeliest(alphabets).1 > 0).then(|| self.marks().count())
+    /// The widths of the rows that the line could be a damaged copy of: cells with a remark after them,
+    /// fields of which some are cells, or unbroken text with a cell in it or only two kinds of mark.
+    pub(super) fn widths_as_damaged_row(self, alphabets: &[Symbols]) -> impl Iterator<Item = usize> + use<> {
+        let leading = self.marks().take_while(|&byte| is_cell(&[byte], alphabets)).count();
+        let whole = if self.fields().nth(1).is_some() {
+            self.fields().any(|field| is_cell(field, alphabets)).then(|| self.fields().count())
+        } else {
+            let kinds = self.marks().collect::<std::collections::BTreeSet<_>>().len();
+            (kinds <= 2 || self.likeliest(alphabets).1 > 0).then(|| self.marks().count())
+        };
+        whole.into_iter().chain((leading > 0).then_some(leading))
     }
 
-    /// Whether the line has a word in it: two different letters together, in any script.
+    /// Whether the line is one or two numbers with something wrong about them, such as `3×3`.
+    pub(super) fn is_damaged_numbers(self) -> bool {
+        let numbers =
+            self.0.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).filter(|run| run[0].is_ascii_digit());
+        let is_text = |byte: u8| byte.is_ascii_alphabetic() || byte == b'#';
+        self.is_numeric()
+            || (1..=2).contains(&numbers.count()) && !self.marks().next().is_some_and(is_text) && !self.has_word()
+    }
+
+    /// Whether the line has a word in it: two different letters together, in any script or old encoding.
     pub(super) fn has_word(self) -> bool {
-        let is_letter = |byte: u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
-        self.0.windows(2).any(|pair| pair[0] != pair[1] && is_letter(pair[0]) && is_letter(pair[1]))
+        let is_letter = |mark: char| mark.is_alphabetic() || mark == char::REPLACEMENT_CHARACTER;
+        let text = String::from_utf8_lossy(self.0);
+        text.chars()
+            .zip(text.chars().skip(1))
+            .any(|(a, b)| is_letter(a) && is_letter(b) && (a != b || !a.is_alphabetic()))
     }
 }

@@ -1,7 +1,7 @@
 //! Text in and out: one reader for every board file, and the words of answer files.
 //!
 //! ```text
-//! file  = title* (count? board+ "0 0"? | row+)
+//! file  = title* (count? board+ | row+) "0 0"?
 //! board = title* size row+
 //! size  = rows columns | side
 //! ```

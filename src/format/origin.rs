@@ -23,6 +23,11 @@ impl Origin {
         Place { line: line + cell.row as u64 * self.line_step, column: column + cell.col as u64 * self.column_step }
     }
 
+    /// Whether the cells stand together, so that `0 0` is no row.
+    pub(super) fn is_compact(&self) -> bool {
+        self.column_step == 1
+    }
+
     pub(super) fn column(&self, col: usize) -> Place {
         self.place(Cell { row: 0, col })
     }

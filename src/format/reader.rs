@@ -117,14 +117,17 @@ impl<R: Read> Reader<R> {
                 return false;
             }
             let (is_cells, is_prose) = (line.is_mostly_cells(alphabets), line.has_word());
-            if line.is_numeric() || is_cells && !is_prose || line.0.contains(&0) {
+            if line.is_damaged_numbers() || is_cells && !is_prose || line.0.contains(&0) {
                 damaged = Some(unexpected(line, number, alphabets));
             } else if doubts.first().is_some_and(|(width, _)| Option::is_none(width)) {
                 // One certain doubt is enough.
             } else if is_cells || !is_prose {
                 doubts.insert(0, (None, unexpected(line, number, alphabets)));
-            } else if let Some(width) = line.width_as_damaged_row(alphabets) {
-                doubts.push((Some(width), stray_cell(line, number, alphabets)));
+            } else {
+                doubts.extend(
+                    line.widths_as_damaged_row(alphabets)
+                        .map(|width| (Some(width), stray_cell(line, number, alphabets))),
+                );
             }
             damaged.is_none()
         })?;
@@ -196,7 +199,8 @@ impl<R: Read> Reader<R> {
 
     fn refuse_extra_row(&mut self, board: &Grid) -> Result<(), Fault> {
         self.rows.skip_filler()?;
-        let Rows { scanner, alphabets, .. } = &mut self.rows;
+        let Rows { scanner, alphabets, alphabet, .. } = &mut self.rows;
+        let alphabets = &alphabets[alphabet.unwrap_or(0)..][..1];
         let mut lines = Line::all(scanner.fill(LOOKAHEAD)?, alphabets);
         let Some(line) = lines.next() else { return Ok(()) };
         let Some(width) = line.row_width(alphabets) else { return Ok(()) };

@@ -78,7 +78,7 @@ impl<R: Read> Rows<R> {
         let mut done = self.read_plain(&mut packer, rows, cols)?;
         while done < rows {
             self.skip_filler()?;
-            self.expect_row(done, rows)?;
+            self.expect_row(done, rows, origin)?;
             let row = self.read_row(&mut packer, MAX_CELLS - done * cols)?;
             if row.width != cols {
                 return Err(self.wrong_width(&row, done, rows, cols)?);
@@ -101,7 +101,7 @@ impl<R: Read> Rows<R> {
             let Some(line) = self.scanner.peek_line()? else { break };
             if let Some(Numbers::Two(a, b)) = line.numbers() {
                 let width = line.row_width(&self.alphabets[self.alphabet.unwrap_or(0)..][..1]);
-                if (a, b) == (0, 0) && width != Some(cols) {
+                if (a, b) == (0, 0) && (width != Some(cols) || origin.is_compact()) {
                     break;
                 } else if width.is_none() {
                     let cause = "a size follows rows that have none; give every board its size";
@@ -111,7 +111,7 @@ impl<R: Read> Rows<R> {
             let row = self.read_row(&mut packer, MAX_CELLS - rows * cols)?;
             let fail = |column, cause: String| Err(Fault::at(row.origin.column(column), cause));
             if *spacing.get_or_insert(gap) != gap {
-                let cause = "blank lines part these rows unevenly, so they could be one board or several; \
+                let cause = "blank lines or comments part these rows unevenly, so they could be one board or several; \
                              put a line with the size (rows, then columns) above each board";
                 return fail(0, cause.into());
             } else if row.width != cols {
@@ -161,10 +161,11 @@ impl<R: Read> Rows<R> {
     }
 
     /// Names the cause if the board ends where the size promised a row.
-    fn expect_row(&mut self, done: usize, rows: usize) -> Result<(), Fault> {
+    fn expect_row(&mut self, done: usize, rows: usize, origin: Origin) -> Result<(), Fault> {
         let alphabet = &self.alphabets[self.alphabet.unwrap_or(0)..][..1];
         let what_ends_it = match self.scanner.peek_line()?.map(|line| (line, line.numbers())) {
             None => "the file ends",
+            Some((_, Some(Numbers::Two(0, 0)))) if done > 0 && origin.is_compact() => "the closing 0 0 comes",
             Some((line, Some(Numbers::Two(..)))) if line.row_width(alphabet).is_none() => "the next header comes",
             Some((line, Some(Numbers::One(_)))) if done > 0 && line.likeliest(alphabet).1 == 0 => {
                 "the next header comes"

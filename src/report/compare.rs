@@ -1,6 +1,6 @@
 //! Pairing the cases of two runs: did an answer change, and did it get slower?
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 
@@ -109,6 +109,7 @@ struct Outcome {
     answer: Option<u64>,
     /// 0 if the case was not timed.
     time: u64,
+    size: (u32, u32),
 }
 
 /// Every case of a run, by file in order of appearance.
@@ -129,7 +130,7 @@ impl Cases {
         }
         let answer = row.error.is_none().then_some(row.case.counts.answer as u64);
         let time = if row.is_timed { row.case.times.total_ns().max(1) } else { 0 };
-        self.files[file].1.push(Outcome { case: row.case.number, answer, time });
+        self.files[file].1.push(Outcome { case: row.case.number, answer, time, size: (row.case.rows, row.case.cols) });
     }
 
     /// The files' names without their first `depth` folders.
@@ -152,13 +153,17 @@ impl Cases {
 }
 
 /// The dataset may have lain elsewhere: how many shared folders to drop on each side so that the most
-/// names agree.
+/// files agree in their names and in the size of their first board.
 fn align(before: &Cases, after: &Cases) -> (usize, usize) {
     let mut best = (0, (0, 0));
     for before_depth in 0..=before.shared_depth() {
-        let known: HashSet<_> = before.keys(before_depth).collect();
+        let known: HashMap<_, _> =
+            before.keys(before_depth).zip(&before.files).map(|(key, file)| (key, &file.1[0])).collect();
         for after_depth in 0..=after.shared_depth() {
-            let agreeing = after.keys(after_depth).filter(|key| known.contains(key)).count();
+            let is_alike = |old: &Outcome, new: &Outcome| old.size == new.size || old.answer.and(new.answer).is_none();
+            let files = after.keys(after_depth).zip(&after.files);
+            let agreeing =
+                files.filter(|(key, file)| known.get(key).is_some_and(|old| is_alike(old, &file.1[0]))).count();
             if agreeing > best.0 {
                 best = (agreeing, (before_depth, after_depth));
             }

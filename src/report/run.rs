@@ -38,6 +38,17 @@ impl Run {
                 run.tables.push(path.clone());
             }
         }
+        let mut seen = BTreeSet::new();
+        for table in &run.tables {
+            let hint = "name the folder that `gridmatch solve` wrote to";
+            let real =
+                table.canonicalize().or_else(|cause| if table.exists() { Ok(table.clone()) } else { Err(cause) });
+            if !seen
+                .insert(real.map_err(|cause| LoadError(format!("cannot read {}: {cause}; {hint}", table.display())))?)
+            {
+                return Err(LoadError(format!("{} is named twice; name each run once", table.display())));
+            }
+        }
         let expected = counts.into_iter().flat_map(|count| (1..=count).map(move |index| Shard { index, count }));
         let missing: Vec<_> = expected.filter(|shard| !found.contains(shard)).collect();
         run.gaps.extend(missing.iter().take(NAMED_SHARDS).map(|shard| format!("shard {shard} is missing")));

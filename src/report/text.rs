@@ -127,8 +127,11 @@ pub(super) fn warnings(report: &Report) -> Vec<String> {
         0 => Some("this run has no timings; solve again without --no-timings to get them".to_string()),
         _ => Some(format!("only {} of the cases have timings", count(timed_cases))),
     };
+    let recorded: u64 = report.records.iter().map(|record| record.totals.cases).sum();
+    let lost = (cases < recorded)
+        .then(|| format!("the run solved {}, but its table has only {}", count_of(recorded, "case"), count(cases)));
     let cautions = report.comparison.iter().flat_map(|comparison| &comparison.cautions);
-    report.gaps.iter().chain(&untimed).chain(cautions).map(|warning| printable(warning)).collect()
+    report.gaps.iter().chain(&lost).chain(&untimed).chain(cautions).map(|warning| printable(warning)).collect()
 }
 
 /// The comparison in sentences, the answers first.

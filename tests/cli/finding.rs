@@ -63,7 +63,7 @@ fn globs_choose_files_as_gitignore_does() {
     let sandbox = Sandbox::with(&[("d/1.in", MINES), ("d/a/1.in", MINES), ("d/a/2.in", MINES), ("d/a/b/1.in", MINES)]);
     for (index, (flags, answers)) in [
         ("--include 1.in", &["1.out", "a/1.out", "a/b/1.out"][..]),
-        ("--include 'a/*.in'", &["a/1.out", "a/2.out"]),
+        ("--include './d/a/*.in'", &["a/1.out", "a/2.out"]),
         ("--exclude b", &["1.out", "a/1.out", "a/2.out"]),
         ("--include a --exclude '1*'", &["a/2.out"]),
     ]
@@ -193,5 +193,10 @@ fn answers_can_go_beside_their_inputs() {
     sandbox.ok("gridmatch solve d/input --in-place && gridmatch solve d/x.in --in-place --answer-ext ans");
     assert_eq!(sandbox.files("d"), ["input/input0.txt", "output/output0.txt", "x.ans", "x.in"]);
     assert_eq!(sandbox.files("outputs"), [".gridmatch-outputs", "results.csv", "run.json"]);
-    sandbox.ok("gridmatch verify d && gridmatch verify d/input d/x.in");
+    sandbox.ok("gridmatch verify d && gridmatch verify d/input d/x.in && gridmatch verify d/*");
+    sandbox.ok(
+        "rm d/output/*; cd d/input && gridmatch solve . --in-place -o ../../outputs && gridmatch verify input0.txt",
+    );
+    assert_eq!(sandbox.read("d/output/output0.txt"), MINES_ANSWER);
+    sandbox.ok("tar czf d/all.tar.gz d/x.in && gridmatch solve d --dry-run").says("skip   d/all.tar.gz");
 }

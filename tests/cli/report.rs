@@ -106,6 +106,8 @@ fn a_changed_answer_fails_even_when_the_dataset_moved() {
     let ran = sandbox.exits(1, "gridmatch report new.csv --baseline old.csv --html r.html").says("1 answer CHANGED");
     ran.says("here/b/1.in case 4       1    2").says("5 only in this run");
     assert!(sandbox.read("r.html").contains("1 answer CHANGED"));
+    sandbox.write("unrelated.csv", table("other", (0..40).map(|_| (6, 2, 1000))));
+    sandbox.ok("gridmatch report unrelated.csv --baseline old.csv").says("no case in common");
     sandbox.write("failing.csv", format!("{HEADER}here/a/0.in,1,skandi,,,error,,,,,,,broken\n"));
     sandbox.exits(1, "gridmatch report failing.csv --baseline old.csv").says("1 answer CHANGED");
 }
@@ -166,6 +168,10 @@ fn runs_are_reported_as_what_they_are() {
             "sed 's/\"format_version\": 1/\"format_version\": 99/' one/run.json > two/run.json; gridmatch report two",
         )
         .says("newer");
+    sandbox
+        .ok("cp -r one cut; head -3 one/results.csv > cut/results.csv; gridmatch report cut")
+        .says("its table has only 1");
+    sandbox.exits(2, "gridmatch report one one/results.csv").says("named twice");
     let page = sandbox.ok("gridmatch report one --html -").stdout;
     assert!(page.contains("&#60;script&#62;&#38;.in") && !page.contains("<script") && !page.contains("<img"));
 }

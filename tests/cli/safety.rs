@@ -29,7 +29,24 @@ fn its_own_folder_is_kept_up_to_date() {
     }
     assert_eq!((identity("outputs/a.out"), sandbox.read("outputs/b.out")), (unchanged, SKANDI_ANSWER.into()));
     sandbox.exits(1, "rm inputs/b.in; ln -s nowhere inputs/b.in; gridmatch solve");
-    assert_eq!(sandbox.answers("outputs"), [".gitkeep", "a.clicks", "a.out", "long.out"]);
+    assert_eq!(sandbox.answers("outputs"), [".gitkeep", "a.out", "long.out"]);
+}
+
+#[test]
+fn no_stale_answer_survives_in_its_own_folder() {
+    let sandbox = Sandbox::with(&[
+        ("inputs/01", SKANDI),
+        ("inputs/a.in", "1 4\n*...\n"),
+        ("inputs/b.in", MINES),
+        ("inputs/b", "words"),
+        ("inputs/c.in", MINES),
+    ]);
+    sandbox.ok("gridmatch solve --answer-ext ans && gridmatch solve --clicks");
+    assert_eq!(sandbox.answers("outputs").len(), 11);
+    sandbox.write("inputs/a.in", "1 4\n...*\n");
+    sandbox.ok(": > inputs/01; cp inputs/a.in inputs/c.in; gridmatch solve");
+    assert_eq!(sandbox.answers("outputs"), ["a.ans", "a.out", "b.ans", "b.out", "c.out"]);
+    sandbox.ok("gridmatch verify inputs --answers outputs").says("2 files not taken as input");
 }
 
 #[test]

@@ -125,7 +125,7 @@ fn each_bad_file_names_its_cause_and_the_rest_are_solved() {
     let sandbox = Sandbox::with(&[("good.in", MINES)]);
     let ran = sandbox.exits(1, "cp -r \"$CASES/bad\" . && gridmatch solve bad good.in");
     let causes = [
-        "bare_grid_one_board_or_two.in:4:1: blank lines part these rows unevenly",
+        "bare_grid_one_board_or_two.in:4:1: blank lines or comments part these rows unevenly",
         "bare_grid_other_symbol.in:1:1: '#' is not a cell",
         "bare_grid_typo_in_first_row.in:1:4: 'x' is not a cell",
         "count_overflows.in:1:1: the count of cases is too large",

@@ -182,7 +182,7 @@ impl Work for Generator {
     fn commit(&self, sink: &mut Self::Sink, Part { file, cases, text }: &mut Part) -> Portion {
         let is_last = cases.end == self.files.cases(*file);
         let written = match (sink, &self.destination) {
-            (Some(file), _) => file.write(text).and_then(|()| if is_last { file.publish().map(drop) } else { Ok(()) }),
+            (Some(file), _) => file.write(text).and_then(|()| if is_last { file.publish() } else { Ok(()) }),
             (None, Destination::Stream(stream)) => stream.lock().unwrap_or_else(PoisonError::into_inner).print(text),
             (None, Destination::Folder { .. }) => unreachable!("a file in a folder has a sink"),
         };

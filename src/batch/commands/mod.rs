@@ -8,5 +8,6 @@ mod repeat;
 pub(super) mod solve;
 mod store;
 pub(super) mod stream;
+mod targets;
 pub(super) mod validate;
 pub(super) mod verify;

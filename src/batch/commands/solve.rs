@@ -6,7 +6,8 @@ use std::time::{Instant, SystemTime};
 
 use super::options::SolveOptions;
 use super::repeat::Samples;
-use super::store::{Store, Targets};
+use super::store::Store;
+use super::targets::Targets;
 use crate::batch::cases::{Cases, Extras};
 use crate::batch::dataset::names;
 use crate::batch::output::folder::Folder;

@@ -1,78 +1,21 @@
-//! Where `solve` puts each answer, and what it does about a file that is already there.
+//! What `solve` does about the files that are already where its answers go.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
+use std::{fs, io};
 
 use walkdir::WalkDir;
 
 use super::options::SolveOptions;
+use super::targets::Targets;
 use super::verify::Audit;
 use crate::batch::cases::{Batch, Delivery, Route};
-use crate::batch::dataset::names::{self, MOVES_EXTENSION, Naming, answer_path};
+use crate::batch::dataset::names::{self, ANSWER_EXTENSIONS, MOVES_EXTENSION, Naming};
 use crate::batch::output::answer::OutputFile;
 use crate::batch::output::folder::Folder;
-use crate::batch::{Control, Dataset, Entry, Failure, RunFile, Text};
-use crate::format::Fault;
+use crate::batch::{Control, Dataset, Entry, Failure, Text};
 use crate::puzzle::Puzzle;
-
-/// The paths of the answers.
-pub(super) struct Targets {
-    /// `None` for answers beside their inputs.
-    root: Option<PathBuf>,
-    extension: String,
-    /// The answers that several inputs would share, and the names of two of them.
-    shared: HashMap<PathBuf, Vec<String>>,
-}
-
-impl Targets {
-    pub(super) fn new(dataset: &Dataset, options: &SolveOptions) -> Self {
-        let root = (!options.in_place).then(|| options.output.clone());
-        let extension = dataset.selection().answer_extension.clone();
-        let mut targets = Self { root, extension, shared: HashMap::new() };
-        // Only hashes are kept for every input. Names are compared where two hashes agree.
-        let hasher = RandomState::new();
-        let inputs = dataset.all_inputs().filter(|input| input.why_unreadable().is_none());
-        let answer = |input| targets.path(input, &targets.extension);
-        let mut hashed: Vec<_> = inputs.map(|input| (hasher.hash_one(answer(input)), input)).collect();
-        hashed.sort_by_key(|&(hash, _)| hash);
-        let mut shared: HashMap<_, Vec<_>> = HashMap::new();
-        for &(_, input) in hashed.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1).flatten() {
-            shared.entry(answer(input)).or_default().push(input.name());
-        }
-        shared.retain(|_, inputs| inputs.len() > 1);
-        targets.shared = shared;
-        targets
-    }
-
-    fn path(&self, input: &Entry, extension: &str) -> PathBuf {
-        match &self.root {
-            Some(root) => root.join(answer_path(&input.relative, extension)),
-            None => answer_path(&input.path, extension),
-        }
-    }
-
-    /// The path of an input's answer, or why it can have none.
-    pub(super) fn answer(&self, input: &Entry) -> Result<PathBuf, Fault> {
-        let path = self.path(input, &self.extension);
-        let cause = if let Some(cause) = input.why_unreadable() {
-            return Err(io::Error::other(cause).into());
-        } else if self.root.is_none() && input.is_in_archive() {
-            "an answer cannot be written into an archive; leave out --in-place, or unpack it".into()
-        } else if let Some(inputs) = self.shared.get(&path) {
-            let (inputs, answer) = (inputs.join(" and "), names::display(&path));
-            format!("the answers of {inputs} would both be {answer}; rename or --exclude one")
-        } else if path.file_name().and_then(|name| RunFile::from_name(name.to_str()?)).is_some() {
-            format!("its answer would be {}, a name that gridmatch keeps for itself", names::display(&path))
-        } else {
-            return Ok(path);
-        };
-        Err(Fault::new(cause))
-    }
-}
 
 pub(super) struct Store {
     folder: Arc<Folder>,
@@ -89,7 +32,7 @@ pub(super) struct Store {
 
 impl Store {
     pub(super) fn new(folder: &Arc<Folder>, dataset: &Dataset, options: &SolveOptions, control: &Control) -> Self {
-        Self {
+        let store = Self {
             folder: Arc::clone(folder),
             dataset: dataset.clone(),
             targets: Targets::new(dataset, options),
@@ -98,25 +41,42 @@ impl Store {
             overwrite: options.overwrite,
             moves: options.moves,
             rehearsals: options.repeat.map_or(0, Into::into),
-        }
+        };
+        // A file that no longer starts like a puzzle may once have been solved.
+        let is_orphan = |entry: &&Entry| entry.is_no_puzzle() && !store.targets.is_taken(entry);
+        dataset.entries().iter().filter(is_orphan).for_each(|entry| store.remove_earlier_answers(entry));
+        store
     }
 
     fn input(&self, file: usize) -> &Entry {
         self.dataset.input(file % self.dataset.inputs().len())
     }
 
-    /// What cannot be opened may be an archive or a folder, with a folder of answers.
-    fn remove_stale_answers(&self, input: &Entry) {
-        for extension in [&self.targets.extension, MOVES_EXTENSION] {
-            self.folder.remove(&self.targets.path(input, extension));
+    /// In gridmatch's own folder, the files that earlier runs wrote for an input under any extension.
+    fn earlier_answers(&self, input: &Entry) -> Vec<PathBuf> {
+        if !self.is_own || self.folder.is_fresh || input.relative == Path::new("") {
+            return Vec::new();
         }
-        let inside = WalkDir::new(self.folder.root.join(&input.relative)).follow_root_links(false).min_depth(1);
-        for found in inside
-            .into_iter()
-            .flatten()
-            .filter(|it| names::naming(it.path(), &self.targets.extension) == Naming::Answer)
-        {
-            self.folder.remove(found.path());
+        let extensions = ANSWER_EXTENSIONS.into_iter().chain([MOVES_EXTENSION, &self.targets.extension]);
+        let mut paths: Vec<_> = extensions.map(|extension| self.targets.path(input, extension)).collect();
+        paths.sort();
+        paths.dedup();
+        paths.retain(|path| path.symlink_metadata().is_ok());
+        paths
+    }
+
+    fn remove_earlier_answers(&self, entry: &Entry) {
+        self.earlier_answers(entry).iter().for_each(|path| self.folder.remove(path));
+        // What cannot be opened may be an archive or a folder, with a folder of answers.
+        if self.is_own && entry.why_unreadable().is_some() && entry.relative != Path::new("") {
+            let inside = WalkDir::new(self.folder.root.join(&entry.relative)).follow_root_links(false).min_depth(1);
+            let is_answer = |path: &PathBuf| names::naming(path, &self.targets.extension) == Naming::Answer;
+            inside
+                .into_iter()
+                .flatten()
+                .map(|it| it.into_path())
+                .filter(is_answer)
+                .for_each(|it| self.folder.remove(&it));
         }
     }
 
@@ -128,14 +88,19 @@ impl Store {
             if !answer.path.is_file() {
                 return Err(Failure::writing(&answer.path)(io::Error::other("something that is no file is there")));
             }
-            audit = Some(Audit::new(&[Entry::file(answer.path.clone())], None)?);
+            audit = Some(Audit::new(&[Entry::file(answer.path.clone())])?);
         }
-        // Without `--clicks`, the path is needed only to remove moves that no longer hold.
-        let moves_path = (self.moves || answer.exists).then(|| self.targets.path(input, MOVES_EXTENSION));
-        let moves =
-            moves_path.clone().filter(|_| self.moves).map(|path| OutputFile::new(&self.folder, path, may_replace));
-        let own = self.is_own.then(|| (Arc::clone(&self.folder), moves_path));
-        Ok(AnswerFiles { answer, audit, may_replace, moves: moves.transpose()?, has_moves: false, own })
+        let moves_file = || OutputFile::new(&self.folder, self.targets.path(input, MOVES_EXTENSION), may_replace);
+        let (moves, earlier) = (self.moves.then(moves_file).transpose()?, self.earlier_answers(input));
+        Ok(AnswerFiles {
+            folder: Arc::clone(&self.folder),
+            answer,
+            audit,
+            may_replace,
+            moves,
+            has_moves: false,
+            earlier,
+        })
     }
 }
 
@@ -164,9 +129,7 @@ impl Route for Store {
                 Err(failure) => Ok((text, Box::new(Unwritable(Some(failure))))),
             },
             Err(fault) => {
-                if self.is_own && input.relative != Path::new("") {
-                    self.remove_stale_answers(input);
-                }
+                self.remove_earlier_answers(input);
                 Err(Failure::in_case(1, fault))
             }
         }
@@ -192,16 +155,9 @@ struct AnswerFiles {
     may_replace: bool,
     moves: Option<OutputFile>,
     has_moves: bool,
-    /// In gridmatch's own folder: that folder, and where earlier moves may lie.
-    own: Option<(Arc<Folder>, Option<PathBuf>)>,
-}
-
-impl AnswerFiles {
-    fn remove_stale_moves(&self) {
-        if let Some((folder, Some(moves))) = &self.own {
-            folder.remove(moves);
-        }
-    }
+    /// What earlier runs wrote for this input in gridmatch's own folder.
+    earlier: Vec<PathBuf>,
+    folder: Arc<Folder>,
 }
 
 impl Delivery for AnswerFiles {
@@ -217,25 +173,25 @@ impl Delivery for AnswerFiles {
     }
 
     fn complete(&mut self) -> Result<(), Failure> {
-        let is_changed = match self.audit.as_mut().map(Audit::complete) {
-            Some(Ok(())) => false,
+        match self.audit.as_mut().map(Audit::complete) {
+            Some(Ok(())) => {}
             Some(Err(failure)) if !self.may_replace => {
                 return Err(Failure::of_file(format!("{}; it stays, and --overwrite replaces it", failure.fault)));
             }
             _ => self.answer.publish().inspect_err(|_| self.abandon())?,
-        };
-        match self.moves.as_mut().filter(|_| self.has_moves) {
-            Some(moves) => drop(moves.publish()?),
-            None if is_changed => self.remove_stale_moves(),
-            None => {}
+        }
+        let moves = self.moves.as_mut().filter(|_| self.has_moves);
+        let moves = moves.map(|moves| moves.publish().map(|()| &moves.path)).transpose()?;
+        // A file under another extension still holds if it is this very answer.
+        for other in self.earlier.iter().filter(|&path| *path != self.answer.path && Some(path) != moves) {
+            if fs::read(other).ok() != fs::read(&self.answer.path).ok() {
+                self.folder.remove(other);
+            }
         }
         Ok(())
     }
 
     fn abandon(&mut self) {
-        if let Some((folder, _)) = self.own.as_ref().filter(|_| self.answer.exists) {
-            folder.remove(&self.answer.path);
-        }
-        self.remove_stale_moves();
+        self.earlier.iter().for_each(|path| self.folder.remove(path));
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use crate::batch::cases::{Batch, Cases, Delivery, Extras, Route};
-use crate::batch::dataset::names::{self, ANSWER_EXTENSIONS, answer_path};
+use crate::batch::dataset::names::{self, ANSWER_EXTENSIONS, answer_beside, answer_path};
 use crate::batch::dataset::walk::walk;
 use crate::batch::{Control, Dataset, Entry, Error, Failure, Observer, Text, Totals, pipeline};
 use crate::format::Words;
@@ -55,9 +55,10 @@ impl Pairs {
     /// The names that an input's answer may have, the likeliest first.
     fn candidates(&self, input: &Entry) -> Vec<PathBuf> {
         let path = if self.elsewhere.is_some() { &input.relative } else { &input.path };
+        let name = if self.elsewhere.is_some() { answer_path } else { answer_beside };
         let chosen = self.dataset.selection().answer_extension.as_str();
         let extensions = || [chosen].into_iter().chain(ANSWER_EXTENSIONS.into_iter().filter(move |&it| it != chosen));
-        let mut names: Vec<_> = extensions().map(|extension| answer_path(path, extension)).collect();
+        let mut names: Vec<_> = extensions().map(|extension| name(path, extension)).collect();
         // `input0.txt` may have its answer in its own folder, and `board.txt` as `board.out`.
         names.extend(names[0].file_name().map(|name| path.with_file_name(name)));
         names.extend(
@@ -105,7 +106,16 @@ impl Route for Pairs {
         let input = self.dataset.input(file);
         let text = input.open(Some(&self.progress)).map_err(Failure::opening)?;
         let candidates = self.candidates(input);
-        Ok((text, Box::new(Audit::new(&self.answers(input, &candidates), Some(&candidates[0]))?)))
+        let answers = self.answers(input, &candidates);
+        if answers.is_empty() {
+            let remedy =
+                if self.elsewhere.is_some() { " under --answers" } else { "; if it lies elsewhere, use --answers" };
+            return Err(Failure::of_file(format!(
+                "missing answer: there is no {}{remedy}",
+                names::display(&candidates[0])
+            )));
+        }
+        Ok((text, Box::new(Audit::new(&answers)?)))
     }
 }
 
@@ -114,14 +124,7 @@ impl Route for Pairs {
 pub(super) struct Audit(Vec<(String, Judge)>);
 
 impl Audit {
-    /// If an answer is `expected`, it is a failure that there is none.
-    pub(super) fn new(answers: &[Entry], expected: Option<&Path>) -> Result<Self, Failure> {
-        if let Some(expected) = expected.filter(|_| answers.is_empty()) {
-            return Err(Failure::of_file(format!(
-                "missing answer: there is no {}; if it lies elsewhere, use --answers",
-                names::display(expected)
-            )));
-        }
+    pub(super) fn new(answers: &[Entry]) -> Result<Self, Failure> {
         let judge = |answer: &Entry| match answer.open(None) {
             Ok(text) => Ok((answer.name(), Judge::new(Words::new(text, false)))),
             Err(cause) => Err(Failure::of_file(format!("the answer {} cannot be read: {cause}", answer.name()))),

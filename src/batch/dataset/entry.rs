@@ -10,6 +10,8 @@ use super::archive::{Gunzip, Member, Reopen};
 use super::names;
 use crate::batch::Text;
 
+pub(super) const NO_PUZZLE: &str = "it does not start like a puzzle";
+
 /// A file of a [`Dataset`](super::Dataset), whether it is an input or not.
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -62,6 +64,15 @@ impl Entry {
     /// The file on disk that holds it.
     pub(in crate::batch) fn disk_path(&self) -> &Path {
         if let Kind::Member(member) = &self.kind { &member.archive } else { &self.path }
+    }
+
+    pub(in crate::batch) fn is_input(&self) -> bool {
+        self.is_input
+    }
+
+    /// Whether it was skipped for its content alone.
+    pub(in crate::batch) fn is_no_puzzle(&self) -> bool {
+        self.reason == NO_PUZZLE
     }
 
     pub(in crate::batch) fn is_in_archive(&self) -> bool {

@@ -6,7 +6,8 @@ pub(super) mod names;
 mod shard;
 pub(super) mod walk;
 
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeSet, HashSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use entry::Entry;
@@ -74,7 +75,9 @@ impl Dataset {
         let (include, exclude) = (globs(&selection.include)?, globs(&selection.exclude)?);
         let mut entries = walk::walk(&selection.paths);
         for entry in entries.iter_mut().filter(|entry| entry.reason.is_empty()) {
-            let matches = |globs: &GlobSet| globs.is_match(&entry.relative) || globs.is_match(&entry.path);
+            let matches = |globs: &GlobSet| {
+                globs.is_match(&entry.relative) || globs.is_match(entry.path.strip_prefix(".").unwrap_or(&entry.path))
+            };
             (entry.is_input, entry.reason) = if entry.is_named {
                 (true, "named on the command line")
             } else if matches(&exclude) {
@@ -85,13 +88,16 @@ impl Dataset {
                 classify(entry, &selection)
             };
         }
+        skip_named_answers(&mut entries, &selection);
         let is_missing = |entry: &Entry| entry.is_named && entry.why_unreadable().is_some() && !entry.path.exists();
         if entries.iter().all(|entry| !entry.is_input || is_missing(entry)) {
             return Err(Error::NoInputs(match entries.iter().find(|entry| is_missing(entry)) {
                 Some(entry) => format!("{} does not exist", entry.name()),
                 None => {
                     let paths: Vec<_> = selection.paths.iter().map(|path| names::display(path)).collect();
-                    format!("{} skipped in {}", plural(entries.len(), "file"), paths.join(", "))
+                    let reasons = Vec::from_iter(entries.iter().map(Entry::reason).collect::<BTreeSet<_>>()).join("; ");
+                    let reasons = if reasons.is_empty() { reasons } else { format!(" ({reasons})") };
+                    format!("{} skipped in {}{reasons}", plural(entries.len(), "file"), paths.join(", "))
                 }
             }));
         }
@@ -127,10 +133,25 @@ impl Dataset {
     }
 }
 
-impl Entry {
-    pub(super) fn is_input(&self) -> bool {
-        self.is_input
+/// A shell's `*` names the answers along with their inputs.
+fn skip_named_answers(entries: &mut [Entry], selection: &Selection) {
+    let extensions = || names::ANSWER_EXTENSIONS.into_iter().chain([selection.answer_extension.as_str()]);
+    let is_suspect =
+        |entry: &Entry| entry.is_named && names::naming(&entry.path, &selection.answer_extension) == Naming::Answer;
+    if entries.iter().any(is_suspect) {
+        let inputs = entries.iter().filter(|entry| entry.is_input);
+        let answers: HashSet<_> =
+            inputs.flat_map(|input| extensions().map(|it| names::answer_path(&input.path, it))).collect();
+        for entry in entries.iter_mut().filter(|entry| is_suspect(entry) && answers.contains(&entry.path)) {
+            if !entry.is_special() && matches!(starts_like_a_puzzle(entry, selection), Ok(false)) {
+                (entry.is_input, entry.reason) = (false, "the answer of another input");
+            }
+        }
     }
+}
+
+fn starts_like_a_puzzle(entry: &Entry, selection: &Selection) -> std::io::Result<bool> {
+    starts_like_a_board(entry.open(None)?, &puzzle::alphabets(&selection.puzzles))
 }
 
 /// Whether a file that a walk found is an input, and why.
@@ -139,14 +160,11 @@ fn classify(entry: &Entry, selection: &Selection) -> (bool, &'static str) {
         (_, Naming::Answer) => (false, "its name says answer"),
         (Kind::Special, _) => (false, "not a regular file"),
         (_, Naming::Input) => (true, "its name says input"),
-        (_, Naming::Other) => {
-            let alphabets = puzzle::alphabets(&selection.puzzles);
-            match entry.open(None).and_then(|text| starts_like_a_board(text, &alphabets)) {
-                Ok(true) => (true, "it starts like a puzzle"),
-                Ok(false) => (false, "it does not start like a puzzle"),
-                Err(_) => (true, "it may be a puzzle, but cannot be read"),
-            }
-        }
+        (_, Naming::Other) => match starts_like_a_puzzle(entry, selection) {
+            Ok(true) => (true, "it starts like a puzzle"),
+            Ok(false) => (false, entry::NO_PUZZLE),
+            Err(_) => (true, "it may be a puzzle, but cannot be read"),
+        },
     }
 }
 
@@ -157,7 +175,8 @@ fn globs(patterns: &[String]) -> Result<GlobSet, Error> {
     let invalid = |error: globset::Error| Error::Settings(error.to_string());
     for pattern in patterns {
         let pattern = pattern.trim_end_matches('/');
-        let anywhere = if Path::new(pattern).components().count() == 1 { "**/" } else { "" };
+        let anywhere = if pattern.contains('/') { "" } else { "**/" };
+        let pattern = pattern.trim_start_matches("./");
         for glob in [format!("{anywhere}{pattern}"), format!("{anywhere}{pattern}/**")] {
             set.add(GlobBuilder::new(&glob).literal_separator(true).build().map_err(invalid)?);
         }

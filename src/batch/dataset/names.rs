@@ -102,6 +102,20 @@ pub(in crate::batch) fn answer_path(input: &Path, extension: &str) -> PathBuf {
     folder.join(parts.join(OsStr::new(".")))
 }
 
+/// The path of the answer beside an input on disk, whose folder may be `input` without the path saying so.
+pub(in crate::batch) fn answer_beside(input: &Path, extension: &str) -> PathBuf {
+    let folder =
+        input.parent().filter(|folder| folder.file_name().is_none() && after_word(&parts(input), "input").is_some());
+    let real = folder.and_then(|folder| folder.join(".").canonicalize().ok());
+    match (
+        real.filter(|real| real.file_name().is_some_and(|name| name.eq_ignore_ascii_case("input"))),
+        input.file_name(),
+    ) {
+        (Some(real), Some(name)) => answer_path(&real.join(name), extension),
+        _ => answer_path(input, extension),
+    }
+}
+
 /// A path as text. Bytes that are not UTF-8 become `\xNN`, so different paths stay different.
 pub(in crate::batch) fn display(path: &Path) -> String {
     let mut text = String::new();

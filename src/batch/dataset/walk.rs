@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::archive;
 use super::entry::{Entry, Kind};
-use super::names::{ANSWERS_MARKER, has_extension, natural_order, walk_order};
+use super::names::{ANSWERS_MARKER, GENERATED_MARKER, has_extension, natural_order, walk_order};
 
 /// Every file under `roots`. One that is no input whatever its name or content has its reason set.
 pub(in crate::batch) fn walk(roots: &[PathBuf]) -> Vec<Entry> {
@@ -74,7 +74,9 @@ fn walk_root(root: &Path, prefix: PathBuf, entries: &mut Vec<Entry>) {
         };
         let (file_type, is_root) = (found.file_type(), found.depth() == 0);
         let mut reason = if is_root { "" } else { why_ignored(found.file_name()) };
-        if file_type.is_dir() {
+        if found.file_name() == GENERATED_MARKER {
+            continue;
+        } else if file_type.is_dir() {
             if !is_root && reason.is_empty() && found.path().join(ANSWERS_MARKER).exists() {
                 reason = "gridmatch's own output folder";
             }

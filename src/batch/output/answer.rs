@@ -52,15 +52,15 @@ impl OutputFile {
         written.map_err(Failure::writing(&self.path))
     }
 
-    /// Gives the file its name, and returns whether that changed an existing one.
-    pub(in crate::batch) fn publish(&mut self) -> Result<bool, Failure> {
+    /// Gives the file its name, unless it has not changed.
+    pub(in crate::batch) fn publish(&mut self) -> Result<(), Failure> {
         if let State::Same { old, .. } = &mut self.state
             && matches!(old.read(&mut [0]), Ok(0))
         {
-            return Ok(false);
+            return Ok(());
         }
         let published = self.draft().and_then(|draft| self.folder.publish(draft, &self.path, self.exists));
-        published.map(|()| self.exists).map_err(Failure::writing(&self.path))
+        published.map_err(Failure::writing(&self.path))
     }
 
     /// Takes the draft, which starts with all that has been written.

@@ -15,6 +15,8 @@ pub(in crate::batch) struct Folder {
     pub(in crate::batch) root: PathBuf,
     /// Whether gridmatch created the folder or found it empty, and so may replace its files.
     pub(in crate::batch) is_own: bool,
+    /// Whether it was empty, so that nothing in it can be stale.
+    pub(in crate::batch) is_fresh: bool,
     shard: Option<Shard>,
     pub(super) temporary_prefix: String,
     /// The folders written to, and whether each was empty before.
@@ -29,6 +31,9 @@ impl Folder {
     pub(in crate::batch) fn claim(root: &Path, marker: &str, dataset: Option<&Dataset>) -> Result<Self, Error> {
         let failed = Error::output(root);
         let shard = dataset.and_then(|dataset| dataset.selection().shard);
+        if root.is_file() {
+            return Err(failed(io::Error::other("it is a file, and -o names a folder")));
+        }
         fs::create_dir_all(root).map_err(&failed)?;
         let locks = lock(root, shard).map_err(|error| match error {
             TryLockError::WouldBlock => Error::InUse(root.into()),
@@ -44,6 +49,7 @@ impl Folder {
         Ok(Self {
             root: root.into(),
             is_own: marker.exists(),
+            is_fresh: is_empty,
             shard,
             temporary_prefix: format!("{}{}.", draft::PREFIX, shard_suffix(shard)),
             visited: Mutex::default(),
