@@ -118,7 +118,8 @@ impl BipartiteMatcher {
                 self.flip();
                 is_flipped ^= true;
             }
-            if !self.relabel() {
+            // The last search is for the cover, which needs the sides as they were given.
+            if is_flipped && self.active.is_empty() || !self.relabel() {
                 break;
             }
         }
