@@ -30,11 +30,17 @@ impl Adjacency {
         &self.targets[self.starts[vertex] as usize..self.starts[vertex + 1] as usize]
     }
 
+    /// Whether prefetching pays.
+    #[inline(always)]
+    pub(super) fn outgrows_cache(&self) -> bool {
+        self.arcs() > 1 << 18
+    }
+
     /// Starts loading what the `upcoming` vertices will need, in three stages as each draws near: where its
-    /// list is, the list, and whatever `neighbour` asks for. A graph that fits in the cache needs none of it.
+    /// list is, the list, and whatever `neighbour` asks for.
     #[inline(always)]
     pub(super) fn prefetch_ahead<'a>(&self, upcoming: impl Fn(usize) -> Option<&'a u32>, neighbour: impl Fn(u32)) {
-        if self.arcs() > 1 << 17
+        if self.outgrows_cache()
             && let (Some(&far), Some(&middle), Some(&near)) = (upcoming(24), upcoming(16), upcoming(8))
         {
             prefetch(&self.starts, far);

@@ -96,8 +96,8 @@ impl BipartiteMatcher {
     pub(crate) fn solve_loaded(&mut self, rights: usize) -> usize {
         self.rights = rights;
         self.match_greedily();
-        // Regular graphs often need no push, and then no lists for the right side either.
-        if self.relabel() {
+        // On a regular graph that leaves little, and a search may show that no push is needed at all.
+        if self.active.len() > rights / 64 || self.relabel() {
             self.right.fill_reversed(rights, &self.left);
             self.push_and_relabel();
         }
@@ -146,17 +146,31 @@ impl BipartiteMatcher {
         std::mem::swap(&mut self.left, &mut self.right);
     }
 
-    /// Each left vertex takes its last free neighbour.
+    /// Each left vertex takes its last free neighbour. A short list gets only a fixed number of tries, which
+    /// needs no branch and leaves the pushes little more to do.
     fn match_greedily(&mut self) {
-        let taken = &mut self.search.right_mate;
-        refill(taken, self.rights, NONE);
+        const TRIES: usize = 4;
+        const LONG: usize = 32;
+        // The entry past the last vertex takes the writes of those that find none.
+        let nobody = self.rights as u32;
+        refill(&mut self.search.right_mate, self.rights + 1, NONE);
+        let taken = &mut self.search.right_mate[..];
         self.nodes.clear();
         self.nodes.extend((0..self.left.vertices() as u32).map(|left| {
-            let free = self.left.of(left).iter().rfind(|&&right| taken[right as usize] == NONE);
-            Left { label: 0, mate: free.inspect(|&&right| taken[right as usize] = left).map_or(NONE, |&right| right) }
+            let (list, is_free) = (self.left.of(left), |right: u32| taken[right as usize] == NONE);
+            let mate = match list.len() {
+                0 => nobody,
+                len @ ..LONG => {
+                    let tries = (1..=TRIES).rev().map(|back| list[len.saturating_sub(back)]);
+                    tries.fold(nobody, |found, right| select_unpredictable(is_free(right), right, found))
+                }
+                _ => list.iter().copied().rfind(|&right| is_free(right)).unwrap_or(nobody),
+            };
+            taken[mate as usize] = left;
+            Left { label: u32::from(mate != nobody), mate: select_unpredictable(mate == nobody, NONE, mate) }
         }));
         self.active.clear();
-        self.active.extend((0..self.rights as u32).filter(|&right| taken[right as usize] == NONE));
+        self.active.extend((0..nobody).filter(|&right| taken[right as usize] == NONE));
     }
 
     /// Pushes from each active vertex once. The evicted mates are the next active vertices.
@@ -208,12 +222,14 @@ impl BipartiteMatcher {
             }
             let block = &queue[head..level_end.min(head + BLOCK)];
             head += block.len();
-            for &left in block {
-                prefetch(&self.left.starts, left);
-                prefetch(nodes, left);
-            }
-            for &left in block {
-                prefetch(&self.left.targets, self.left.starts[left as usize]);
+            if self.left.outgrows_cache() {
+                for &left in block {
+                    prefetch(&self.left.starts, left);
+                    prefetch(nodes, left);
+                }
+                for &left in block {
+                    prefetch(&self.left.targets, self.left.starts[left as usize]);
+                }
             }
             let mut listed = 0;
             for &left in block {
