@@ -122,9 +122,6 @@ class Bench:
             for answer in theirs.iterdir():
                 if (mine / answer.name).read_bytes() != answer.read_bytes():
                     sys.exit(f"WRONG: {answer.name} differs from the peer's")
-                if answer.stat().st_size > 1 << 16:
-                    answer.unlink()
-                    (mine / answer.name).unlink()
         our_times, peer_times, read_times = zip(*rounds[1:], strict=True)
         ratio = median(peer / our for our, peer, _ in rounds[1:])
         return Result(median(our_times), median(peer_times), median(read_times), ratio)
