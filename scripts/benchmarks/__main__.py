@@ -30,7 +30,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=Random().randrange(10**6), help="default: a new one")
     parser.add_argument("--runs", type=int, default=5, help="timed runs after the warm-up")
     parser.add_argument("--one-core", action="store_true", help="pin both sides to one core; the target is 2x")
-    args = parser.parse_args()
+    args = parser.parse_intermixed_args()
     if args.one_core:
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     print(f"seed {args.seed}, {len(os.sched_getaffinity(0))} core(s), median of {args.runs} runs")
