@@ -43,7 +43,9 @@ def random_pattern(random: Random) -> Pattern:
     period = random.randint(2, 40)
     count = max(1, round(period * random.uniform(0.04, 0.3)))
     noise = random.choice([0, 0.0001, 0.001, 0.01])
-    return Pattern(period, random.randrange(period), frozenset(random.sample(range(period), count)), noise, random.random() < 0.5)
+    return Pattern(
+        period, random.randrange(period), frozenset(random.sample(range(period), count)), noise, random.random() < 0.5
+    )
 
 
 def mutated(pattern: Pattern, random: Random) -> Pattern:
