@@ -6,7 +6,7 @@ use super::Growth;
 use super::summary::BINS_A_DECADE;
 use super::units;
 
-/// The plot's edges in a 440×280 view, which leaves the labels readable on a phone.
+/// The plot's edges in a 452×280 view, which leaves the labels readable on a phone.
 const LEFT: f64 = 66.0;
 const RIGHT: f64 = 418.0;
 const TOP: f64 = 12.0;
