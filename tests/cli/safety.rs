@@ -47,6 +47,9 @@ fn no_stale_answer_survives_in_its_own_folder() {
     sandbox.ok(": > inputs/01; cp inputs/a.in inputs/c.in; gridmatch solve");
     assert_eq!(sandbox.answers("outputs"), ["a.ans", "a.out", "b.ans", "b.out", "c.out"]);
     sandbox.ok("gridmatch verify inputs --answers outputs").says("2 files not taken as input");
+    // A dangling link sorts after the input whose answer's name it would have, and must not remove it.
+    sandbox.exits(1, "ln -s nowhere inputs/c.in.gz; gridmatch solve -j1");
+    assert!(sandbox.path("outputs/c.out").exists());
 }
 
 #[test]

@@ -43,8 +43,7 @@ impl Store {
             rehearsals: options.repeat.map_or(0, Into::into),
         };
         // A file that no longer starts like a puzzle may once have been solved.
-        let is_orphan = |entry: &&Entry| entry.is_no_puzzle() && !store.targets.is_taken(entry);
-        dataset.entries().iter().filter(is_orphan).for_each(|entry| store.remove_earlier_answers(entry));
+        dataset.entries().iter().filter(|entry| entry.is_no_puzzle()).for_each(|it| store.remove_earlier_answers(it));
         store
     }
 
@@ -66,7 +65,11 @@ impl Store {
     }
 
     fn remove_earlier_answers(&self, entry: &Entry) {
-        self.earlier_answers(entry).iter().for_each(|path| self.folder.remove(path));
+        // Such an entry has no answer of its own, so one under its name may be a real input's.
+        let is_answerless = entry.is_no_puzzle() || entry.why_unreadable().is_some();
+        if !(is_answerless && self.targets.is_taken(entry)) {
+            self.earlier_answers(entry).iter().for_each(|path| self.folder.remove(path));
+        }
         // What cannot be opened may be an archive or a folder, with a folder of answers.
         if self.is_own && entry.why_unreadable().is_some() && entry.relative != Path::new("") {
             let inside = WalkDir::new(self.folder.root.join(&entry.relative)).follow_root_links(false).min_depth(1);
