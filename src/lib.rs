@@ -37,5 +37,6 @@ pub mod puzzle;
 pub mod puzzles;
 pub mod report;
 mod simd;
+mod threads;
 
 pub use simd::{simd_level, simd_levels};

@@ -6,7 +6,8 @@ use super::pipeline::Work;
 use super::{Case, Failure, Portion, Text, Times};
 use crate::format::{Fault, Origin, Reader};
 use crate::grid::Grid;
-use crate::puzzle::{self, Family, Puzzle, Recipe, Solve};
+use crate::puzzle::{self, Family, LongAnswer, Puzzle, Recipe, Solve};
+use crate::threads;
 
 /// A batch ends at this much text, or this many cases: enough to make the hand-over cheap.
 const BATCH_BYTES: u64 = 1 << 19;
@@ -30,7 +31,15 @@ pub(super) trait Route: Send + Sync + 'static {
 
 /// Takes one file's solved batches, in order.
 pub(super) trait Delivery: Send {
-    fn accept(&mut self, puzzle: &dyn Puzzle, batch: &Batch) -> Result<(), Failure>;
+    /// Takes all of a batch but its answers.
+    fn accept(&mut self, _puzzle: &dyn Puzzle, _batch: &Batch) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    /// Takes the next text of the answer.
+    fn write(&mut self, _answers: &[u8]) -> Result<(), Failure> {
+        Ok(())
+    }
 
     /// The whole file was solved.
     fn complete(&mut self) -> Result<(), Failure>;
@@ -64,13 +73,42 @@ pub(super) struct Batch {
     /// One for each of `cases`, and then spare ones.
     pub(super) boards: Vec<Grid>,
     pub(super) cases: Vec<Case>,
-    pub(super) answers: Vec<u8>,
     pub(super) moves: Vec<u8>,
+    answers: Vec<u8>,
+    /// The last case's answer, if it is not in `answers`.
+    long_answer: Option<Box<dyn LongAnswer>>,
+    /// Where its next piece is made while `answers` is written.
+    next_piece: Vec<u8>,
     origins: Vec<Origin>,
     puzzle: Option<usize>,
     pass: Option<usize>,
     bytes: u64,
     end: Option<Result<(), Failure>>,
+}
+
+impl Batch {
+    fn most_cells(&self) -> usize {
+        self.cases.iter().map(|case| case.rows as usize * case.cols as usize).max().unwrap_or(0)
+    }
+
+    fn write_answers(&mut self, delivery: &mut dyn Delivery) -> Result<(), Failure> {
+        if let Some(answer) = self.long_answer.take() {
+            let cells = self.most_cells();
+            for piece in 0..answer.pieces() {
+                let render = || {
+                    let start = Instant::now();
+                    self.next_piece.clear();
+                    answer.write_piece(piece, &mut self.next_piece);
+                    nanos(start.elapsed())
+                };
+                let (written, render_ns) = threads::join(cells, || delivery.write(&self.answers), render);
+                written?;
+                std::mem::swap(&mut self.answers, &mut self.next_piece);
+                self.cases.last_mut().into_iter().for_each(|case| case.times.write_ns += render_ns);
+            }
+        }
+        delivery.write(&self.answers)
+    }
 }
 
 /// One thread's solver for a puzzle.
@@ -141,8 +179,13 @@ impl<R: Route> Work for Cases<R> {
         batch.end.is_none()
     }
 
+    fn wants_threads(&self, batch: &Batch) -> bool {
+        batch.most_cells() > threads::SMALL
+    }
+
     fn process(&self, slots: &mut Vec<Slot>, batch: &mut Batch) {
         batch.answers.clear();
+        batch.long_answer = None;
         batch.moves.clear();
         let Some(index) = batch.puzzle else { return };
         slots.resize_with(self.puzzles.len(), Slot::default);
@@ -162,7 +205,10 @@ impl<R: Route> Work for Cases<R> {
 
     fn commit(&self, delivery: &mut Self::Sink, batch: &mut Batch) -> Portion {
         let puzzle = batch.puzzle.map(|index| self.puzzles[index]);
-        let accepted = puzzle.map_or(Ok(()), |puzzle| delivery.accept(puzzle, batch));
+        let accepted = puzzle.map_or(Ok(()), |puzzle| {
+            delivery.accept(puzzle, batch)?;
+            batch.write_answers(&mut **delivery)
+        });
         let end = match accepted.err().map(Err).or(batch.end.take()) {
             Some(Ok(())) => Some(delivery.complete()),
             Some(Err(failure)) => {
@@ -186,6 +232,8 @@ impl<R: Route> Work for Cases<R> {
 impl<R> Cases<R> {
     /// On a fault, says how many cases came before it.
     fn solve_batch(&self, solver: &mut dyn Solve, batch: &mut Batch) -> Result<(), (usize, Fault)> {
+        // Long answers are rendered in turn, as they are written. For any but a file's last, that would hold up the next.
+        let last_in_file = batch.end.is_some().then(|| batch.cases.len().wrapping_sub(1));
         let mut watch = Stopwatch(Instant::now());
         for (index, (case, board)) in batch.cases.iter_mut().zip(&batch.boards).enumerate() {
             case.counts = solver.solve(board).map_err(|error| (index, error.placed(batch.origins[index])))?;
@@ -196,9 +244,14 @@ impl<R> Cases<R> {
                 watch.lap();
             }
             if self.extras.answers {
-                solver.write_answer(&mut batch.answers);
                 if self.extras.moves {
                     solver.write_moves(board, &mut batch.moves);
+                }
+                if Some(index) == last_in_file {
+                    batch.long_answer = solver.take_long_answer();
+                }
+                if batch.long_answer.is_none() {
+                    solver.write_answer(&mut batch.answers);
                 }
                 case.times.write_ns = nanos(watch.lap());
             }

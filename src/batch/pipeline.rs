@@ -42,6 +42,11 @@ pub(super) trait Work: Send + Sync + 'static {
     /// Fills the batch, and returns whether more follow.
     fn read(&self, source: &mut Self::Source, batch: &mut Self::Batch) -> bool;
 
+    /// Whether processing the batch would share its work with the rest of the pool.
+    fn wants_threads(&self, _batch: &Self::Batch) -> bool {
+        false
+    }
+
     fn process(&self, tools: &mut Self::Tools, batch: &mut Self::Batch);
 
     /// The portion must end the file if the batch is its last, and may end it sooner.
@@ -63,6 +68,8 @@ struct State<W: Work> {
     next_file: usize,
     lanes: BTreeMap<usize, Lane<W>>,
     spare: Vec<W::Batch>,
+    /// A batch that the calling thread read, and left to the pool.
+    passed_on: Option<Claim<W>>,
     /// By file and batch number.
     finished: BTreeMap<(usize, usize), Portion>,
     backlog: usize,
@@ -86,6 +93,7 @@ struct Pipeline<W: Work> {
     work: W,
     /// The most open lanes, and the most batches in flight in one.
     width: usize,
+    has_pool: bool,
     state: Mutex<State<W>>,
     work_is_ready: Condvar,
     portions_are_ready: Condvar,
@@ -97,6 +105,7 @@ struct Claim<W: Work> {
     number: usize,
     source: Option<W::Source>,
     batch: W::Batch,
+    is_read: bool,
 }
 
 /// Receives each portion in input order. An error ends the run.
@@ -118,8 +127,8 @@ pub(super) fn run_observed<W: Work>(work: W, control: &Control, observe: &mut Ob
     Ok(totals)
 }
 
-/// Like [`run`], but does the first batch on the calling thread, where nothing can stop it. A small
-/// input is then done without starting a thread.
+/// Like [`run`], but does the first batch on the calling thread, where nothing can stop it, unless it
+/// wants threads. A small input is then done without starting any.
 pub(super) fn run_eagerly<W: Work>(work: W, control: &Control, collect: &mut Collector) -> Result<bool, Error> {
     let pipeline = Pipeline::new(work);
     let claim = pipeline.claim(&mut pipeline.lock());
@@ -133,13 +142,21 @@ impl<W: Work> Pipeline<W> {
             next_file: 0,
             lanes: BTreeMap::new(),
             spare: Vec::new(),
+            passed_on: None,
             finished: BTreeMap::new(),
             backlog: 0,
             busy: 0,
             sleepers: 0,
             is_stopping: false,
         };
-        Self { work, width: 1, state: state.into(), work_is_ready: Condvar::new(), portions_are_ready: Condvar::new() }
+        Self {
+            work,
+            width: 1,
+            has_pool: false,
+            state: state.into(),
+            work_is_ready: Condvar::new(),
+            portions_are_ready: Condvar::new(),
+        }
     }
 
     fn lock(&self) -> MutexGuard<'_, State<W>> {
@@ -152,7 +169,7 @@ impl<W: Work> Pipeline<W> {
 
     fn supervise(mut self, control: &Control, collect: &mut Collector) -> Result<bool, Error> {
         let threads = if self.is_done(&self.lock()) { 0 } else { control.thread_count() };
-        self.width = 4 * threads;
+        (self.width, self.has_pool) = (4 * threads, true);
         let pipeline = Arc::new(self);
         if threads > 0 {
             let shared = Arc::clone(&pipeline);
@@ -229,6 +246,10 @@ impl<W: Work> Pipeline<W> {
 
     /// The earliest batch that can be read now.
     fn claim(&self, state: &mut State<W>) -> Option<Claim<W>> {
+        if state.passed_on.is_some() {
+            state.busy += 1;
+            return state.passed_on.take();
+        }
         let has_room = state.backlog < MAX_BACKLOG;
         // A backlog that waits for the first lane must not hold that lane up.
         let exempt = (!state.has_portions_in_order()).then(|| state.head());
@@ -252,7 +273,7 @@ impl<W: Work> Pipeline<W> {
             }
         };
         state.busy += 1;
-        Some(Claim { file, number, source, batch: state.spare.pop().unwrap_or_default() })
+        Some(Claim { file, number, source, batch: state.spare.pop().unwrap_or_default(), is_read: false })
     }
 
     /// Whatever happens, the file gets its result.
@@ -273,28 +294,40 @@ impl<W: Work> Pipeline<W> {
         }
     }
 
-    fn advance(
-        &self,
-        Claim { file, number, source, mut batch }: Claim<W>,
-        tools: &mut W::Tools,
-    ) -> Result<(), Failure> {
-        let (mut source, sink) = match source {
+    fn advance(&self, mut claim: Claim<W>, tools: &mut W::Tools) -> Result<(), Failure> {
+        if !claim.is_read && !self.read(&mut claim)? {
+            return Ok(());
+        }
+        if self.has_pool || !self.work.wants_threads(&claim.batch) {
+            self.process(claim, tools);
+        } else {
+            self.lock().passed_on = Some(claim);
+        }
+        Ok(())
+    }
+
+    /// Returns whether the lane is still there. It is gone if an earlier batch failed.
+    fn read(&self, claim: &mut Claim<W>) -> Result<bool, Failure> {
+        let (mut source, sink) = match claim.source.take() {
             Some(source) => (source, None),
-            None => self.work.open(file).map(|(source, sink)| (source, Some(sink)))?,
+            None => self.work.open(claim.file).map(|(source, sink)| (source, Some(sink)))?,
         };
-        let source = self.work.read(&mut source, &mut batch).then_some(source);
+        let source = self.work.read(&mut source, &mut claim.batch).then_some(source);
+        claim.is_read = true;
         let mut state = self.lock();
-        // A lane is gone if an earlier batch failed.
-        let Some(lane) = state.lanes.get_mut(&file) else { return Ok(()) };
+        let Some(lane) = state.lanes.get_mut(&claim.file) else { return Ok(false) };
         (lane.is_read, lane.source) = (source.is_none(), source);
         lane.sink = lane.sink.take().or(sink);
         self.wake_workers(&state);
-        drop(state);
+        Ok(true)
+    }
 
+    /// Processes a batch, and then commits every batch of its lane that is next in order.
+    fn process(&self, Claim { file, number, mut batch, .. }: Claim<W>, tools: &mut W::Tools) {
         self.work.process(tools, &mut batch);
 
         let mut state = self.lock();
-        let Some(lane) = state.lanes.get_mut(&file) else { return Ok(()) };
+        let Some(lane) = state.lanes.get_mut(&file) else { return };
         lane.waiting.insert(number, batch);
         while let Some(lane) = state.lanes.get_mut(&file)
             && lane.sink.is_some()
@@ -312,7 +345,6 @@ impl<W: Work> Pipeline<W> {
                 lane.sink = sink;
             }
         }
-        Ok(())
     }
 
     /// Files a lane's next portion, and returns the lane if it goes on.

@@ -1,6 +1,8 @@
 //! Printing whole numbers. Answers and result rows are mostly small numbers, so they come ready-made
 //! from a table and are stored at a fixed width, with no branch on their length.
 
+use std::ops::Range;
+
 use fearless_simd::dispatch;
 
 use crate::grid::{Grid, bits};
@@ -46,9 +48,14 @@ pub(crate) fn push(out: &mut Vec<u8>, number: u64, then: u8) {
     out.truncate(end + 1);
 }
 
-/// Appends `row column` and the grid's suffix (of at most 8 bytes) for each set cell of the `grids`,
-/// which have one shape. The lines are in row-major order, and count from 1.
-pub(crate) fn push_cells<const N: usize>(out: &mut Vec<u8>, grids: [&Grid; N], suffixes: [&[u8]; N]) {
+/// Appends `row column` and the grid's suffix (of at most 8 bytes) for each set cell in these `words`
+/// of the `grids`, which have one shape. The lines are in row-major order, and count from 1.
+pub(crate) fn push_cells<const N: usize>(
+    out: &mut Vec<u8>,
+    grids: [&Grid; N],
+    words: Range<usize>,
+    suffixes: [&[u8]; N],
+) {
     const ROOM: usize = 48;
     let (rows, cols, stride) = (grids[0].rows(), grids[0].cols(), grids[0].stride());
     let suffixes = suffixes
@@ -57,14 +64,14 @@ pub(crate) fn push_cells<const N: usize>(out: &mut Vec<u8>, grids: [&Grid; N], s
         let longest = digits(rows as u64).1 + 1 + digits(cols as u64).1;
         let mut room = ROOM;
         for (grid, (_, suffix_len)) in grids.iter().zip(suffixes) {
-            room += bits::count(grid.words()) * (longest + suffix_len);
+            room += bits::count(&grid.words()[words.clone()]) * (longest + suffix_len);
         }
         let mut at = out.len();
         out.resize(at + room, 0);
         let text = &mut out[..];
         // The row's number is kept as text until a cell lies beyond that row.
         let (mut row_start, mut row_end, mut prefix, mut prefix_len) = (0, 0, [0; 16], 0);
-        for index in 0..grids[0].words().len() {
+        for index in words {
             let pieces = grids.map(|grid| grid.words()[index]);
             for bit in bits::Ones(pieces.iter().fold(0, |any, piece| any | piece)) {
                 let position = index * 64 + bit;

@@ -59,6 +59,25 @@ pub(crate) fn update(words: &mut [u64], other: &[u64], combine: impl Fn(u64, u64
     }
 }
 
+/// Combines two `others` into `words`, word by word.
+#[inline(always)]
+pub(crate) fn update_with_both(words: &mut [u64], others: [&[u64]; 2], combine: impl Fn(u64, u64, u64) -> u64) {
+    for ((word, &first), &second) in words.iter_mut().zip(others[0]).zip(others[1]) {
+        *word = combine(*word, first, second);
+    }
+}
+
+/// Keeps each bit of `words` only if `other`, which is as long, has the bit `step` positions on.
+#[inline(always)]
+pub(crate) fn keep_where_ahead(words: &mut [u64], other: &[u64], step: usize) {
+    let ahead = other.get(step / 64..).unwrap_or_default();
+    let (whole, rest) = words.split_at_mut(ahead.len().saturating_sub(1));
+    update_with_both(whole, [ahead, ahead.get(1..).unwrap_or_default()], |word, a, b| word & funnel(a, b, step % 64));
+    for (index, word) in (whole.len()..).zip(rest) {
+        *word &= window(other, index * 64 + step);
+    }
+}
+
 /// The positions of the set bits, ascending.
 #[inline(always)]
 pub(crate) fn ones(words: &[u64]) -> impl Iterator<Item = usize> {

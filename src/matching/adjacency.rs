@@ -44,9 +44,19 @@ impl Adjacency {
             && let (Some(&far), Some(&middle), Some(&near)) = (upcoming(24), upcoming(16), upcoming(8))
         {
             prefetch(&self.starts, far);
-            prefetch(&self.targets, self.starts[middle as usize]);
+            self.prefetch_list(middle);
             self.of(near).iter().for_each(|&other| neighbour(other));
         }
+    }
+
+    /// A list of up to two pieces takes no branch.
+    #[inline(always)]
+    pub(super) fn prefetch_list(&self, vertex: u32) {
+        let (start, end) = (self.starts[vertex as usize], self.starts[vertex as usize + 1]);
+        for at in [start, start + PIECE as u32 - 1, end] {
+            prefetch(&self.targets, at);
+        }
+        (start + 2 * PIECE as u32 - 1..end).step_by(PIECE).for_each(|at| prefetch(&self.targets, at));
     }
 
     /// Copies a vertex's list to `out[at..]` and returns its length. It may write more.

@@ -65,6 +65,12 @@ pub trait Solve: Send {
     /// Appends the answer in the judge's format.
     fn write_answer(&self, out: &mut Vec<u8>);
 
+    /// Hands over an answer that is too long to be worth holding as text, in place of
+    /// [`write_answer`](Self::write_answer). The solver may then forget the board.
+    fn take_long_answer(&mut self) -> Option<Box<dyn LongAnswer>> {
+        None
+    }
+
     /// Appends the moves behind the answer, if the answer does not list them itself.
     fn write_moves(&mut self, _board: &Grid, _out: &mut Vec<u8>) {}
 
@@ -75,6 +81,15 @@ pub trait Solve: Send {
 
     /// Draws the part of the board that `picture` covers, with its solution.
     fn draw(&mut self, _board: &Grid, _picture: &mut Picture) {}
+}
+
+/// An answer that is turned into text a piece at a time, while the piece before is being written.
+pub trait LongAnswer: Send + Sync {
+    /// The number of pieces.
+    fn pieces(&self) -> usize;
+
+    /// Appends a piece. In order, they make what [`Solve::write_answer`] would append.
+    fn write_piece(&self, piece: usize, out: &mut Vec<u8>);
 }
 
 /// The numbers that describe a solved case.

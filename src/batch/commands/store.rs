@@ -142,10 +142,6 @@ impl Route for Store {
 struct Unwritable(Option<Failure>);
 
 impl Delivery for Unwritable {
-    fn accept(&mut self, _: &dyn Puzzle, _: &Batch) -> Result<(), Failure> {
-        Ok(())
-    }
-
     fn complete(&mut self) -> Result<(), Failure> {
         self.0.take().map_or(Ok(()), Err)
     }
@@ -168,11 +164,13 @@ impl Delivery for AnswerFiles {
         if let Some(audit) = &mut self.audit {
             audit.accept(puzzle, batch)?;
         }
-        if !batch.answers.is_empty() && (self.audit.is_none() || self.may_replace) {
-            self.answer.write(&batch.answers)?;
-        }
         self.has_moves |= !batch.moves.is_empty();
         self.moves.as_mut().filter(|_| self.has_moves).map_or(Ok(()), |moves| moves.write(&batch.moves))
+    }
+
+    fn write(&mut self, answers: &[u8]) -> Result<(), Failure> {
+        let is_wanted = self.audit.is_none() || self.may_replace;
+        if is_wanted && !answers.is_empty() { self.answer.write(answers) } else { Ok(()) }
     }
 
     fn complete(&mut self) -> Result<(), Failure> {

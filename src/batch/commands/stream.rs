@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use crate::batch::cases::{Batch, Cases, Delivery, Extras, Route};
+use crate::batch::cases::{Cases, Delivery, Extras, Route};
 use crate::batch::{Control, Error, Failure, Text, pipeline};
 use crate::format::Fault;
 use crate::puzzle::Puzzle;
@@ -71,8 +71,8 @@ impl<W: Write> Print<W> {
 }
 
 impl<W: Write + Send> Delivery for Print<W> {
-    fn accept(&mut self, _: &dyn Puzzle, batch: &Batch) -> Result<(), Failure> {
-        self.print(&batch.answers)
+    fn write(&mut self, answers: &[u8]) -> Result<(), Failure> {
+        self.print(answers)
     }
 
     fn complete(&mut self) -> Result<(), Failure> {

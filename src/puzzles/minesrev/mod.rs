@@ -67,7 +67,7 @@ impl Solve for Workspace {
 
     fn write_moves(&mut self, board: &Grid, out: &mut Vec<u8>) {
         self.write_answer(out);
-        decimal::push_cells(out, [self.solver.clicks(board)], [b"\n"]);
+        decimal::push_cells(out, [self.solver.clicks(board)], 0..board.words().len(), [b"\n"]);
     }
 
     fn certify(&mut self, board: &Grid) -> Result<(), String> {

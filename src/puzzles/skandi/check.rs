@@ -40,10 +40,9 @@ pub(super) fn check_questions(board: &Grid, size: usize, answer: &mut Words) -> 
         return Err(Rejection::wrong(answer.fault(format!("({row}, {col}) has no {keyword} question: {why_not}"))));
     }
     let mut empty = open.clone();
-    let mut scratch = vec![0; open.len()];
     dispatch!(simd::level(), simd => {
         for (runs, words) in axes(simd, &open, board.stride()).into_iter().zip(&mut words) {
-            runs.fill(words, &mut scratch);
+            runs.fill(words);
             update(&mut empty, words, |empty, filled| empty & !filled);
         }
     });

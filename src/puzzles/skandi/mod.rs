@@ -17,7 +17,7 @@ pub use solve::Solver;
 
 use crate::format::Words;
 use crate::grid::{Grid, Symbols};
-use crate::puzzle::{BoardError, Counts, Family, Limits, Picture, Puzzle, Rejection, Solve, Test};
+use crate::puzzle::{BoardError, Counts, Family, Limits, LongAnswer, Picture, Puzzle, Rejection, Solve, Test};
 
 /// The puzzle. On its [`Grid`], a set cell is a filled one.
 #[derive(Clone, Copy, Debug)]
@@ -69,6 +69,10 @@ impl Solve for Solver {
 
     fn write_answer(&self, out: &mut Vec<u8>) {
         self.solution().write(out);
+    }
+
+    fn take_long_answer(&mut self) -> Option<Box<dyn LongAnswer>> {
+        (self.solution().pieces() > 1).then(|| Box::new(self.take_solution()) as _)
     }
 
     fn certify(&mut self, board: &Grid) -> Result<(), String> {

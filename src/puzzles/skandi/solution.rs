@@ -1,7 +1,13 @@
 //! A set of questions to answer.
 
+use std::ops::Range;
+
 use crate::format::decimal;
 use crate::grid::{Cell, Grid};
+use crate::puzzle::LongAnswer;
+
+/// On average. That much text stays in the second-level cache.
+const LINES_IN_PIECE: usize = 1 << 14;
 
 /// The way that a question's word runs from its filled cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,7 +53,25 @@ impl Solution {
 
     /// Appends the solution in the judge's format.
     pub fn write(&self, out: &mut Vec<u8>) {
-        decimal::push(out, self.size as u64, b'\n');
-        decimal::push_cells(out, [&self.across, &self.down], [b" DESNO\n", b" DOLJE\n"]);
+        self.write_words(0..self.across.words().len(), out);
+    }
+
+    fn write_words(&self, words: Range<usize>, out: &mut Vec<u8>) {
+        if words.start == 0 {
+            decimal::push(out, self.size as u64, b'\n');
+        }
+        decimal::push_cells(out, [&self.across, &self.down], words, [b" DESNO\n", b" DOLJE\n"]);
+    }
+}
+
+impl LongAnswer for Solution {
+    fn pieces(&self) -> usize {
+        self.size.div_ceil(LINES_IN_PIECE).max(1)
+    }
+
+    fn write_piece(&self, piece: usize, out: &mut Vec<u8>) {
+        let len = self.across.words().len();
+        let words = len.div_ceil(self.pieces());
+        self.write_words(len.min(piece * words)..len.min((piece + 1) * words), out);
     }
 }

@@ -8,7 +8,7 @@ use fearless_simd::{dispatch, prelude::*};
 
 use super::Solution;
 use super::kernel::Kernel;
-use crate::grid::bits::{self, update};
+use crate::grid::bits::{self, update, update_with_both};
 use crate::grid::sweep::{Runs, axes};
 use crate::grid::{Cell, Grid};
 use crate::matching::refill;
@@ -35,12 +35,15 @@ pub struct Solver {
     open: Vec<u64>,
     /// Whether some cell has only one question, which is therefore forced.
     has_forced: bool,
+    /// If so, the cells of the forced across runs, and those of the down runs.
+    forced: [Vec<u64>; 2],
     /// If so, the empty cells that no forced question fills. Those, or else all, are the graph's edges.
     unforced: Vec<u64>,
     /// The edges that peeling matched.
     peeled: Vec<u64>,
-    /// Working space. Each stage leaves its result in the first ones, for the next.
-    planes: [Vec<u64>; 4],
+    /// The edges that peeling left. Once they are matched, it is working space, as the solution's grids are
+    /// until the end: on a board that needs little search, fresh memory is most of the time.
+    alive: Vec<u64>,
     kernel: Kernel,
     solution: Solution,
 }
@@ -57,6 +60,11 @@ impl Solver {
 
     pub(super) fn solution(&self) -> &Solution {
         &self.solution
+    }
+
+    /// Gives up the last solution, and so its certificate.
+    pub(super) fn take_solution(&mut self) -> Solution {
+        std::mem::take(&mut self.solution)
     }
 
     /// The certificate for the last solution: as many empty cells as it has questions, no two of which
@@ -81,7 +89,7 @@ impl Solver {
         let (mut forcing, mut repeats) = (vec![0; marks.len()], vec![0; marks.len()]);
         let [across, down] = axes(simd, &self.open, board.stride());
         for (unasked, forced, by_rows) in [(across, down, true), (down, across, false)] {
-            runs_from_edge(board, unasked, by_rows, &mut forcing, &mut repeats);
+            runs_from_edge(board, unasked, by_rows, &mut forcing);
             forced.after(&forcing, &mut repeats);
             update(&mut forcing, &repeats, |cell, repeat| cell & !repeat);
             update(marks, &forcing, |marked, first| marked | first);
@@ -90,47 +98,43 @@ impl Solver {
 
     #[inline(always)]
     fn solve_with<S: Simd>(&mut self, simd: S, board: &Grid) -> Result<(), BoardError> {
-        let len = board.words().len();
         board.cell_mask(&mut self.open);
         update(&mut self.open, board.words(), |cell, filled| cell & !filled);
         self.solution.reset(board.rows(), board.cols());
         if bits::count(&self.open) == 0 {
             return Ok(());
         }
-        for plane in &mut self.planes {
-            plane.resize(len, 0);
-        }
         self.take_forced(simd, board)?;
         self.peel(simd, board.stride());
-        self.kernel.solve(simd, board, &self.open, &self.planes[0]);
+        self.kernel.solve(simd, board, &self.open, &self.alive);
         self.reach(simd, board.stride());
         self.read_cover(board);
         Ok(())
     }
 
     /// A run that starts at the board's edge has no question, so its cells force the crossing ones.
-    /// Leaves the cells of the forced runs in the solution, for `read_cover`.
     #[inline(always)]
     fn take_forced<S: Simd>(&mut self, simd: S, board: &Grid) -> Result<(), BoardError> {
+        let is_open = |position| bits::get(&self.open, position);
+        self.has_forced = edge(board, true).any(is_open) || edge(board, false).any(is_open);
+        if !self.has_forced {
+            return Ok(());
+        }
         let [across, down] = axes(simd, &self.open, board.stride());
-        let (forced_across, forced_down) = (self.solution.across.words_mut(), self.solution.down.words_mut());
-        let scratch = &mut self.planes[0];
-        let any_left = runs_from_edge(board, across, true, forced_down, scratch);
-        let any_top = runs_from_edge(board, down, false, forced_across, scratch);
-        self.has_forced = any_left || any_top;
-        if self.has_forced {
-            self.unforced.clone_from(&self.open);
-            scratch.copy_from_slice(forced_across);
-            update(scratch, forced_down, |top, left| top & left);
-            if let Some(position) = bits::ones(scratch).next() {
-                let cell = board.cell_at(position);
-                let cause = format!("no question can fill cell {cell}: no filled cell is to its left or above it");
-                return Err(BoardError { cell, cause });
-            }
-            for (runs, forced) in [(across, forced_across), (down, forced_down)] {
-                runs.fill(forced, scratch);
-                update(&mut self.unforced, forced, |edge, forced| edge & !forced);
-            }
+        let [forced_across, forced_down] = &mut self.forced;
+        runs_from_edge(board, across, true, forced_down);
+        runs_from_edge(board, down, false, forced_across);
+        self.unforced.clone_from(forced_across);
+        update(&mut self.unforced, forced_down, |top, left| top & left);
+        if let Some(position) = bits::ones(&self.unforced).next() {
+            let cell = board.cell_at(position);
+            let cause = format!("no question can fill cell {cell}: no filled cell is to its left or above it");
+            return Err(BoardError { cell, cause });
+        }
+        self.unforced.copy_from_slice(&self.open);
+        for (runs, forced) in [(across, forced_across), (down, forced_down)] {
+            runs.fill(forced);
+            update(&mut self.unforced, forced, |edge, forced| edge & !forced);
         }
         Ok(())
     }
@@ -140,28 +144,29 @@ impl Solver {
     #[inline(always)]
     fn peel<S: Simd>(&mut self, simd: S, stride: usize) {
         let [across, down] = axes(simd, &self.open, stride);
-        let [alive, leaves, earlier, later] = &mut self.planes;
-        alive.copy_from_slice(if self.has_forced { &self.unforced } else { &self.open });
+        let (alive, leaves, taken) =
+            (&mut self.alive, self.solution.across.words_mut(), self.solution.down.words_mut());
+        alive.clone_from(if self.has_forced { &self.unforced } else { &self.open });
         refill(&mut self.peeled, alive.len(), 0);
         let mut left = bits::count(alive);
         loop {
+            let before = left;
             for (along, crossing) in [(across, down), (down, across)] {
-                along.after(alive, earlier);
+                along.after(alive, taken);
                 along.before(alive, leaves);
-                update(leaves, earlier, |later, earlier| later | earlier);
-                update(leaves, alive, |crowded, alive| alive & !crowded);
-                crossing.after(leaves, earlier);
-                crossing.before(leaves, later);
+                update_with_both(leaves, [taken, alive], |later, earlier, alive| alive & !(later | earlier));
                 // Where several leaves cross one run, the first is matched.
-                update(leaves, earlier, |leaf, earlier| leaf & !earlier);
-                update(&mut self.peeled, leaves, |peeled, leaf| peeled | leaf);
-                for removed in [&*leaves, &*earlier, &*later] {
-                    update(alive, removed, |alive, removed| alive & !removed);
+                crossing.after(leaves, taken);
+                update_with_both(&mut self.peeled, [leaves, taken], |peeled, leaf, taken| peeled | leaf & !taken);
+                crossing.fill_back(leaves);
+                update_with_both(alive, [leaves, taken], |alive, earlier, later| alive & !(earlier | later));
+                left = bits::count(alive);
+                if left == 0 {
+                    return;
                 }
             }
-            let before = std::mem::replace(&mut left, bits::count(alive));
             // A round costs about as much for each word as the matcher does for each cell.
-            if left == 0 || before - left < alive.len() {
+            if before - left < alive.len() {
                 return;
             }
         }
@@ -169,28 +174,25 @@ impl Solver {
 
     /// Finds Z. The matcher knows it inside the kernel; from there, and from the across runs that
     /// peeling left unmatched, it floods back through the peeled edges in as many rounds as they took.
-    /// Leaves the cells of the across runs in Z, and those of the down runs.
+    /// Leaves in the solution the cells of the across runs in Z, and those of the down runs.
     #[inline(always)]
     fn reach<S: Simd>(&mut self, simd: S, stride: usize) {
         let [across, down] = axes(simd, &self.open, stride);
-        let [reached_across, reached_down, fresh, scratch] = &mut self.planes;
+        let (reached_across, reached_down) = (self.solution.across.words_mut(), self.solution.down.words_mut());
+        let (edges, fresh) = (if self.has_forced { &self.unforced } else { &self.open }, &mut self.alive);
         reached_across.copy_from_slice(&self.peeled);
         self.kernel.mark_covered_across(reached_across);
-        across.fill(reached_across, scratch);
+        across.fill(reached_across);
         update(reached_across, &self.open, |covered, open| open & !covered);
         loop {
-            reached_down.copy_from_slice(reached_across);
-            if self.has_forced {
-                update(reached_down, &self.unforced, |reached, edge| reached & edge);
-            }
-            down.fill(reached_down, scratch);
-            fresh.copy_from_slice(reached_down);
-            update(fresh, &self.peeled, |reached, matched| reached & matched);
+            update_with_both(reached_down, [reached_across, edges], |_, reached, edge| reached & edge);
+            down.fill(reached_down);
+            update_with_both(fresh, [reached_down, &self.peeled], |_, reached, matched| reached & matched);
             update(fresh, reached_across, |mate, known| mate & !known);
             if bits::count(fresh) == 0 {
                 return;
             }
-            across.fill(fresh, scratch);
+            across.fill(fresh);
             update(reached_across, fresh, |known, fresh| known | fresh);
         }
     }
@@ -199,32 +201,35 @@ impl Solver {
     #[inline(always)]
     fn read_cover(&mut self, board: &Grid) {
         let Solution { across, down, size, all_questions } = &mut self.solution;
-        let [reached_across, reached_down, ..] = &mut self.planes;
-        update(reached_across, &self.open, |reached, open| open & !reached);
-        for (questions, chosen, step) in [(across, reached_across, 1), (down, reached_down, board.stride())] {
-            update(chosen, questions.words(), |chosen, forced| chosen | forced);
-            for (index, (word, filled)) in questions.words_mut().iter_mut().zip(board.words()).enumerate() {
-                *word = filled & bits::window(chosen, index * 64 + step);
-                *size += word.count_ones() as usize;
-                *all_questions += (filled & bits::window(&self.open, index * 64 + step)).count_ones() as usize;
+        update(across.words_mut(), &self.open, |reached, open| open & !reached);
+        for ((questions, forced), step) in [across, down].into_iter().zip(&self.forced).zip([1, board.stride()]) {
+            let (questions, holders) = (questions.words_mut(), &mut self.alive[..]);
+            if self.has_forced {
+                update(questions, forced, |chosen, forced| chosen | forced);
             }
+            holders.copy_from_slice(board.words());
+            bits::keep_where_ahead(holders, &self.open, step);
+            *all_questions += bits::count(holders);
+            bits::keep_where_ahead(holders, questions, step);
+            *size += bits::count(holders);
+            questions.copy_from_slice(holders);
         }
     }
 }
 
-/// Sets `cells` to the runs that start in the first column (`by_rows`) or the first row.
-/// Returns whether there is one.
+/// The positions of the first column (`by_rows`) or the first row.
 #[inline(always)]
-fn runs_from_edge<S: Simd>(board: &Grid, runs: Runs<S>, by_rows: bool, cells: &mut [u64], scratch: &mut [u64]) -> bool {
+fn edge(board: &Grid, by_rows: bool) -> impl Iterator<Item = usize> {
     let (count, spacing) = if by_rows { (board.rows(), board.stride()) } else { (board.cols(), 1) };
-    cells.fill(0);
-    let mut any = false;
-    for position in (0..count).map(|index| index * spacing).filter(|&position| bits::get(runs.open, position)) {
-        bits::set(cells, position);
-        any = true;
-    }
-    if any {
-        runs.fill(cells, scratch);
-    }
-    any
+    (0..count).map(move |index| index * spacing)
+}
+
+/// Sets `cells` to the runs that start in the first column (`by_rows`) or the first row.
+#[inline(always)]
+fn runs_from_edge<S: Simd>(board: &Grid, runs: Runs<S>, by_rows: bool, cells: &mut Vec<u64>) {
+    refill(cells, runs.open.len(), 0);
+    edge(board, by_rows)
+        .filter(|&position| bits::get(runs.open, position))
+        .for_each(|position| bits::set(cells, position));
+    runs.fill(cells);
 }

@@ -1,0 +1,154 @@
+//! Bipartite matching by push-relabel with double pushes (Goldberg and Kennedy, 1995).
+//!
+//! A free right vertex takes its neighbour with the lowest label and evicts that neighbour's mate. A
+//! breadth-first search makes the labels exact now and then, and its last run gives the minimum vertex
+//! cover. The two sides swap roles when that pays. Threads share both steps on a large graph.
+
+mod node;
+mod push;
+mod search;
+
+use node::{FAR, Node, State};
+use push::Pusher;
+use search::Search;
+
+use super::{Adjacency, NONE};
+use crate::threads;
+
+/// A set of vertices that touches every edge. One as large as a matching proves both optimal (König).
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct VertexCover {
+    /// The left vertices in the cover, in order.
+    pub left: Vec<u32>,
+    /// The right vertices in the cover, in order.
+    pub right: Vec<u32>,
+}
+
+/// A reusable solver for maximum matching in bipartite graphs.
+///
+/// The worst case is O(V·E); a handful of passes over the edges is usual. Tested against petgraph and
+/// by its certificates in `tests/library/matching.rs`.
+///
+/// ```
+/// use gridmatch::matching::BipartiteMatcher;
+///
+/// let mut matcher = BipartiteMatcher::default();
+/// assert_eq!(matcher.solve(3, 3, &[(0, 0), (1, 0), (2, 1), (2, 2)]), 2);
+/// let cover = matcher.cover();
+/// assert_eq!((cover.left, cover.right), (vec![2], vec![0]));
+/// ```
+#[derive(Debug, Default)]
+pub struct BipartiteMatcher {
+    /// The left vertices' neighbours. A caller in this crate may fill it and call `solve_loaded`.
+    pub(crate) left: Adjacency,
+    right: Adjacency,
+    rights: usize,
+    nodes: Vec<Node>,
+    /// The free right vertices that may yet be matched.
+    active: Vec<u32>,
+    search: Search,
+}
+
+impl BipartiteMatcher {
+    /// Finds a maximum matching of the `(left, right)` edges and returns its size.
+    ///
+    /// Panics if an end is out of range, or if a side has 2^29 vertices or more.
+    pub fn solve(&mut self, lefts: usize, rights: usize, edges: &[(u32, u32)]) -> usize {
+        assert!(lefts.max(rights) < 1 << 29, "too many vertices");
+        self.left.fill(lefts, edges.iter().copied());
+        self.solve_loaded(rights);
+        self.nodes.iter().filter(|node| node.get().mate != NONE).count()
+    }
+
+    /// The right vertex that the left vertex `left` is matched to.
+    pub fn mate(&self, left: u32) -> Option<u32> {
+        Some(self.nodes[left as usize].get().mate).filter(|&mate| mate != NONE)
+    }
+
+    /// The certificate for the last [`solve`](Self::solve): the minimum vertex cover with the most left
+    /// vertices. It is unique, so it does not depend on which maximum matching was found.
+    pub fn cover(&self) -> VertexCover {
+        VertexCover {
+            left: (0..self.nodes.len() as u32).filter(|&left| self.covers_left(left)).collect(),
+            right: (0..self.rights as u32).filter(|&right| self.search.has_reached(right)).collect(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn covers_left(&self, left: u32) -> bool {
+        self.nodes[left as usize].get().label >= FAR
+    }
+
+    pub(crate) fn solve_loaded(&mut self, rights: usize) {
+        // Pushes read the right side's lists, and searches the left side's. So pushing with the sides swapped
+        // and then searching needs only the lists that were given, and an easy graph needs no more.
+        std::mem::swap(&mut self.left, &mut self.right);
+        self.rights = self.right.vertices();
+        self.nodes.clear();
+        self.nodes.resize_with(rights, || Node::new(State { label: 0, mate: NONE }));
+        Pusher { lists: &self.right, nodes: &self.nodes, is_shared: false }.match_greedily(&mut self.active);
+        self.push();
+        let is_maximum = self.active.is_empty();
+        self.flip();
+
+        let Self { left, right, nodes, search, .. } = self;
+        let reverse = || {
+            if !is_maximum {
+                right.fill_reversed(rights, left);
+            }
+        };
+        threads::join(left.arcs(), || search.run(left, nodes, rights), reverse);
+        self.push_and_search();
+    }
+
+    fn push_and_search(&mut self) {
+        let mut is_flipped = false;
+        loop {
+            self.active.retain(|&right| self.search.has_reached(right));
+            let before = self.active.len();
+            if before == 0 {
+                break;
+            }
+            self.push();
+            // Vertices that all want the same few neighbours only outbid each other. From the other side,
+            // the same paths are usually easy.
+            if self.active.len() > before - before / 8 {
+                self.flip();
+                is_flipped ^= true;
+            }
+            if is_flipped && self.active.is_empty() {
+                break;
+            }
+            self.search.run(&self.left, &self.nodes, self.rights);
+        }
+        // The last search is for the cover, which needs the sides as they were given.
+        if is_flipped {
+            self.flip();
+            self.search.run(&self.left, &self.nodes, self.rights);
+        }
+    }
+
+    /// Pushes for about as long as a search takes. Counting edges and not pushes keeps long lists from
+    /// using up far more.
+    fn push(&mut self) {
+        let parts = threads::parts(self.right.arcs(), self.active.len() / 8);
+        let pusher = Pusher { lists: &self.right, nodes: &self.nodes, is_shared: parts > 1 };
+        let (part_len, budget) = (self.active.len().div_ceil(parts).max(1), self.right.arcs() / 3 / parts);
+        if parts > 1 {
+            // Vertices with near numbers are near on the board, so the threads seldom want the same cache line.
+            self.active.sort_unstable();
+        }
+        threads::for_each(self.active.chunks_mut(part_len), |active| pusher.push(active, budget));
+        self.active.retain(|&right| right != NONE);
+    }
+
+    /// Swaps the two sides. The labels mean nothing until the next search.
+    fn flip(&mut self) {
+        let lefts = self.nodes.len();
+        let mates = self.search.invert(self.right.arcs(), &self.nodes, self.rights, &mut self.active);
+        self.nodes.clear();
+        self.nodes.extend(mates.map(|mate| Node::new(State { label: 0, mate })));
+        self.rights = lefts;
+        std::mem::swap(&mut self.left, &mut self.right);
+    }
+}
