@@ -84,14 +84,17 @@ impl Adjacency {
         arcs.for_each(|(from, to)| append(from, to));
     }
 
-    /// Rebuilds the lists from the arcs of `other`, reversed.
-    pub(super) fn fill_reversed(&mut self, vertices: usize, other: &Self) {
+    /// Rebuilds the lists from the arcs of `other`, reversed. Once `is_needed` says no, they mean nothing.
+    pub(super) fn fill_reversed(&mut self, vertices: usize, other: &Self, is_needed: impl Fn() -> bool) {
+        if !is_needed() {
+            return;
+        }
         const BLOCK: usize = 256;
         let arcs = &other.targets[..other.arcs()];
         let mut append = self.size_lists(vertices, arcs.iter().copied());
         // A loop for each short list would mispredict its end, so the lists' starts are marked first.
         let (mut marked, mut owner) = (0, 0);
-        for (block, arcs) in arcs.chunks(BLOCK).enumerate() {
+        for (block, arcs) in arcs.chunks(BLOCK).enumerate().take_while(|_| is_needed()) {
             let mut owners = [0; BLOCK];
             while (other.starts[marked] as usize) < block * BLOCK + arcs.len() {
                 owners[other.starts[marked] as usize % BLOCK] = marked as u32;

@@ -8,6 +8,8 @@ mod node;
 mod push;
 mod search;
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use node::{FAR, Node, State};
 use push::Pusher;
 use search::Search;
@@ -79,25 +81,28 @@ impl BipartiteMatcher {
         self.nodes[left as usize].get().label >= FAR
     }
 
+    /// Pushes read the right side's lists, and searches the left side's. So pushing with the sides swapped and
+    /// then searching needs only the lists that were given, and an easy graph needs no more.
     pub(crate) fn solve_loaded(&mut self, rights: usize) {
-        // Pushes read the right side's lists, and searches the left side's. So pushing with the sides swapped
-        // and then searching needs only the lists that were given, and an easy graph needs no more.
         std::mem::swap(&mut self.left, &mut self.right);
         self.rights = self.right.vertices();
         self.nodes.clear();
         self.nodes.resize_with(rights, || Node::new(State { label: 0, mate: NONE }));
         Pusher { lists: &self.right, nodes: &self.nodes, is_shared: false }.match_greedily(&mut self.active);
-        self.push();
-        let is_maximum = self.active.is_empty();
+        // When very many are left, most of them have no chance, and only a search can tell which.
+        if self.active.len() <= self.rights / 3 {
+            self.push();
+        }
+        let may_grow = AtomicBool::new(!self.active.is_empty());
         self.flip();
 
-        let Self { left, right, nodes, search, .. } = self;
-        let reverse = || {
-            if !is_maximum {
-                right.fill_reversed(rights, left);
-            }
+        // Another thread starts on the right side's lists, and gives up if the search shows no need for them.
+        let Self { left, right, nodes, active, search, .. } = self;
+        let first_search = || {
+            search.run(left, nodes, rights);
+            may_grow.store(active.iter().any(|&right| search.has_reached(right)), Relaxed);
         };
-        threads::join(left.arcs(), || search.run(left, nodes, rights), reverse);
+        threads::join(left.arcs(), first_search, || right.fill_reversed(rights, left, || may_grow.load(Relaxed)));
         self.push_and_search();
     }
 

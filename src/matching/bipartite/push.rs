@@ -16,23 +16,22 @@ pub(super) struct Pusher<'a> {
 }
 
 impl Pusher<'_> {
-    /// Each right vertex takes its last free neighbour, and `active` gets those that find none. A short list has
-    /// only a fixed number of tries, which needs no branch and leaves the pushes little more to do.
+    /// Each right vertex takes its last free neighbour, and `active` gets those that find none.
     pub(super) fn match_greedily(self, active: &mut Vec<u32>) {
+        // This many are tried with no branch, which is usually enough.
         const TRIES: usize = 4;
-        const LONG: usize = 32;
         let spare = Node::new(State { label: 0, mate: NONE });
         active.clear();
         for right in 0..self.lists.vertices() as u32 {
             let (list, is_free) = (self.lists.of(right), |left: u32| self.nodes[left as usize].get().mate == NONE);
-            let found = match list.len() {
-                0 => continue,
-                len @ ..LONG => {
-                    let tries = (1..=TRIES).rev().map(|back| list[len.saturating_sub(back)]);
-                    tries.fold(NONE, |found, left| select_unpredictable(is_free(left), left, found))
-                }
-                _ => list.iter().copied().rfind(|&left| is_free(left)).unwrap_or(NONE),
-            };
+            if list.is_empty() {
+                continue;
+            }
+            let tries = (1..=TRIES).rev().map(|back| list[list.len().saturating_sub(back)]);
+            let mut found = tries.fold(NONE, |found, left| select_unpredictable(is_free(left), left, found));
+            if (found == NONE) & (list.len() > TRIES) {
+                found = list.iter().copied().rfind(|&left| is_free(left)).unwrap_or(NONE);
+            }
             self.nodes.get(found as usize).unwrap_or(&spare).set(State { label: 1, mate: right });
             active.push(right);
             active.truncate(active.len() - usize::from(found != NONE));

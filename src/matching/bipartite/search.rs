@@ -14,6 +14,9 @@ const REACHED: u32 = NONE - 1;
 /// The vertices that are handled at a time.
 const BLOCK: usize = 256;
 
+/// A list of this many edges is scanned where it lies.
+const LONG: usize = 64;
+
 /// The least work, in edges, that is worth handing to another thread.
 const LEAST_SHARE: usize = 1 << 13;
 
@@ -142,6 +145,11 @@ impl Scout {
     /// Labels some vertices, and finds the mates of their neighbours. Two threads may both find a vertex, which
     /// does no harm. Copying some lists end to end first leaves loops with no unpredictable branch.
     fn expand(&mut self, level: &[u32], depth: u32, lists: &Adjacency, nodes: &[Node], mates: &[AtomicU32]) {
+        let reach = |&right: &u32| {
+            let mate = mates[right as usize].load(Relaxed);
+            mates[right as usize].store(REACHED, Relaxed);
+            (mate, mate < REACHED)
+        };
         for block in level.chunks(BLOCK) {
             if lists.outgrows_cache() {
                 for &left in block {
@@ -154,13 +162,16 @@ impl Scout {
             for &left in block {
                 let node = &nodes[left as usize];
                 node.set(State { label: depth, ..node.get() });
-                listed += lists.copy_list(left, &mut self.neighbours, listed);
+                if lists.of(left).len() < LONG {
+                    listed += lists.copy_list(left, &mut self.neighbours, listed);
+                    continue;
+                }
+                // Few of a long list are new, and a write to each would take its cache line from the other threads.
+                for right in lists.of(left).iter().filter(|&&right| mates[right as usize].load(Relaxed) != REACHED) {
+                    self.found.extend(std::iter::once(reach(right)));
+                }
             }
-            self.found.extend(self.neighbours[..listed].iter().map(|&right| {
-                let mate = mates[right as usize].load(Relaxed);
-                mates[right as usize].store(REACHED, Relaxed);
-                (mate, mate < REACHED)
-            }));
+            self.found.extend(self.neighbours[..listed].iter().map(reach));
         }
     }
 }

@@ -98,12 +98,12 @@ impl Solver {
 
     #[inline(always)]
     fn solve_with<S: Simd>(&mut self, simd: S, board: &Grid) -> Result<(), BoardError> {
-        board.cell_mask(&mut self.open);
-        update(&mut self.open, board.words(), |cell, filled| cell & !filled);
         self.solution.reset(board.rows(), board.cols());
-        if bits::count(&self.open) == 0 {
+        if bits::count(board.words()) == board.rows() * board.cols() {
             return Ok(());
         }
+        board.cell_mask(&mut self.open);
+        update(&mut self.open, board.words(), |cell, filled| cell & !filled);
         self.take_forced(simd, board)?;
         self.peel(simd, board.stride());
         self.kernel.solve(simd, board, &self.open, &self.alive);
