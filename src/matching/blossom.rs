@@ -5,8 +5,9 @@
 //! trees that augment are only marked dead. The others live on, and grow into the space that those
 //! leave through the edges that each tree remembers having blocked.
 //!
-//! Invariant: an edge from an even vertex that has been scanned leads to an odd vertex or a queued
-//! one, or stays in its blossom. So when the queue is empty, the odd vertices prove the matching maximum.
+//! Invariant: an edge from an even vertex that has been scanned stays in its blossom, or leads to an odd
+//! or queued vertex, whose tree remembers it if it is another. So when the queue is empty, the odd
+//! vertices prove the matching maximum.
 
 use std::collections::VecDeque;
 
@@ -41,7 +42,7 @@ impl Tag {
     }
 }
 
-/// An edge from an even vertex to an odd one of another tree, in that tree's list.
+/// An edge from an even vertex to an odd or queued one of another tree, in that tree's list.
 #[derive(Clone, Copy, Debug)]
 struct Blocked {
     even: u32,
@@ -80,6 +81,7 @@ impl Forest {
         make_room(&mut self.link, mate.len());
         make_room(&mut self.bridge, mate.len());
         make_room(&mut self.is_on_path, mate.len());
+        self.queue.clear();
         for root in (0..mate.len() as u32).filter(|&vertex| mate[vertex as usize] == NONE) {
             self.queue.push_back(root);
             self.tags[root as usize] = Tag::new(self.queue.len() as u32, State::Queued);
@@ -88,7 +90,31 @@ impl Forest {
         self.is_alive[0] = false;
         refill(&mut self.first_blocked, self.queue.len() + 1, NONE);
         self.blocked.clear();
-        while let Some(vertex) = self.queue.pop_front() {
+        while !self.is_settled() {
+            self.grow(graph, mate);
+        }
+    }
+
+    /// Completes the search of [`maximise`](Self::maximise), and returns the Tutte–Berge set that it leaves.
+    pub(super) fn barrier(&mut self, graph: &Adjacency, mate: &mut [u32]) -> impl Iterator<Item = u32> {
+        while !self.queue.is_empty() {
+            self.grow(graph, mate);
+        }
+        (0..self.tags.len() as u32).filter(|&vertex| self.state(vertex) == State::Odd)
+    }
+
+    /// Whether at most one tree still grows, and no other has met it. It would only fill its component.
+    fn is_settled(&self) -> bool {
+        let queued = self.queue.iter().filter(|&&vertex| self.state(vertex) == State::Queued);
+        let mut trees = queued.map(|&vertex| self.tree(vertex));
+        let Some(tree) = trees.next() else { return true };
+        trees.all(|other| other == tree) && self.first_blocked[tree as usize] == NONE
+    }
+
+    /// Scans the vertices that are now in the queue.
+    fn grow(&mut self, graph: &Adjacency, mate: &mut [u32]) {
+        for _ in 0..self.queue.len() {
+            let Some(vertex) = self.queue.pop_front() else { return };
             graph.prefetch_ahead(
                 |ahead| self.queue.get(ahead),
                 |other| {
@@ -100,11 +126,6 @@ impl Forest {
                 self.scan(graph, mate, vertex);
             }
         }
-    }
-
-    /// The Tutte–Berge set that the last search left.
-    pub(super) fn odd_vertices(&self) -> impl Iterator<Item = u32> {
-        (0..self.tags.len() as u32).filter(|&vertex| self.state(vertex) == State::Odd)
     }
 
     #[inline(always)]
@@ -143,7 +164,7 @@ impl Forest {
             self.parent[other as usize] = even;
             self.tags[mate[other as usize] as usize] = Tag::new(tree, State::Queued);
             self.queue.push_back(mate[other as usize]);
-        } else if state == State::Odd && self.tree(other) != tree {
+        } else if state != State::Even && self.tree(other) != tree {
             let entry = self.pop_blocked(0).unwrap_or_else(|| {
                 self.blocked.push(Blocked { even, odd: other, next: NONE });
                 self.blocked.len() - 1
@@ -251,5 +272,25 @@ impl Forest {
         }
         self.path.drain(..).for_each(|base| self.is_on_path[base as usize] = false);
         climber
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Two dead trees hand over both ends of one matched edge, and the tree that takes it dies before it scans it.
+    #[test]
+    fn a_tree_takes_over_what_a_neighbour_had_only_queued() {
+        let ends = [1, 2, 2, 7, 12, 2, 3, 2, 5, 8, 3, 8, 9, 4, 1, 0, 10, 1, 5, 11, 4, 6, 1, 6, 9, 0, 5, 7];
+        let edges: Vec<_> = ends.chunks(2).map(|edge| (edge[0], edge[1])).collect();
+        let (mut graph, mut forest, mut mate) = (Adjacency::default(), Forest::default(), [NONE; 13]);
+        graph.fill_undirected(13, &edges, &mut Vec::new());
+        for (a, b) in [(1, 2), (5, 8), (9, 4)] {
+            (mate[a], mate[b]) = (b as u32, a as u32);
+        }
+        forest.maximise(&graph, &mut mate);
+        assert_eq!(mate.iter().filter(|&&mate| mate != NONE).count(), 12);
+        assert_eq!(forest.barrier(&graph, &mut mate).collect::<Vec<_>>(), [2, 5]);
     }
 }

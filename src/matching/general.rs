@@ -71,7 +71,7 @@ impl GeneralMatcher {
         self.live.extend(edges.iter().filter(|(a, b)| a != b));
         self.graph.fill_undirected(self.mate.len(), &self.live, &mut self.scratch);
         self.forest.maximise(&self.graph, &mut self.mate);
-        self.forest.odd_vertices().collect()
+        self.forest.barrier(&self.graph, &mut self.mate).collect()
     }
 
     /// Keeps the edges between two free vertices, and notes one neighbour of each end in `scratch`.

@@ -17,6 +17,9 @@ use search::Search;
 use super::{Adjacency, NONE};
 use crate::threads;
 
+/// Before the first search, a vertex gives up at this label. Most that get there have no chance at all.
+const BLIND_CEILING: u32 = 8;
+
 /// A set of vertices that touches every edge. One as large as a matching proves both optimal (König).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct VertexCover {
@@ -88,12 +91,10 @@ impl BipartiteMatcher {
         self.rights = self.right.vertices();
         self.nodes.clear();
         self.nodes.resize_with(rights, || Node::new(State { label: 0, mate: NONE }));
-        Pusher { lists: &self.right, nodes: &self.nodes, is_shared: false }.match_greedily(&mut self.active);
-        // When very many are left, most of them have no chance, and only a search can tell which.
-        if self.active.len() <= self.rights / 3 {
-            self.push();
-        }
+        Pusher { lists: &self.right, nodes: &self.nodes, is_shared: false, ceiling: FAR }
+            .match_greedily(&mut self.active);
         let may_grow = AtomicBool::new(!self.active.is_empty());
+        self.push(BLIND_CEILING);
         self.flip();
 
         // Another thread starts on the right side's lists, and gives up if the search shows no need for them.
@@ -114,7 +115,7 @@ impl BipartiteMatcher {
             if before == 0 {
                 break;
             }
-            self.push();
+            self.push(FAR);
             // Vertices that all want the same few neighbours only outbid each other. From the other side,
             // the same paths are usually easy.
             if self.active.len() > before - before / 8 {
@@ -135,9 +136,9 @@ impl BipartiteMatcher {
 
     /// Pushes for about as long as a search takes. Counting edges and not pushes keeps long lists from
     /// using up far more.
-    fn push(&mut self) {
+    fn push(&mut self, ceiling: u32) {
         let parts = threads::parts(self.right.arcs(), self.active.len() / 8);
-        let pusher = Pusher { lists: &self.right, nodes: &self.nodes, is_shared: parts > 1 };
+        let pusher = Pusher { lists: &self.right, nodes: &self.nodes, is_shared: parts > 1, ceiling };
         let (part_len, budget) = (self.active.len().div_ceil(parts).max(1), self.right.arcs() / 3 / parts);
         if parts > 1 {
             // Vertices with near numbers are near on the board, so the threads seldom want the same cache line.

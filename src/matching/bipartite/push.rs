@@ -13,6 +13,8 @@ pub(super) struct Pusher<'a> {
     pub(super) nodes: &'a [Node],
     /// Whether other threads are pushing too.
     pub(super) is_shared: bool,
+    /// A right vertex gives up when no neighbour has a lower label.
+    pub(super) ceiling: u32,
 }
 
 impl Pusher<'_> {
@@ -56,14 +58,14 @@ impl Pusher<'_> {
             self.lists.prefetch_ahead(|ahead| active.get(index + ahead), |left| prefetch(self.nodes, left));
             let right = active[index];
             let (mut best, mut lowest, mut second) = (0, FAR, FAR);
-            *scanned += self.lists.of(right).len();
             for &left in self.lists.of(right) {
                 let label = self.nodes[left as usize].get().label;
                 second = second.min(label.max(lowest));
                 best = select_unpredictable(label < lowest, left, best);
                 lowest = lowest.min(label);
             }
-            if lowest < FAR {
+            if lowest < self.ceiling {
+                *scanned += self.lists.of(right).len();
                 // A path from `best` now has to leave through one of `right`'s other neighbours.
                 let (node, taken) = (&self.nodes[best as usize], State { label: second + 1, mate: right });
                 let mut loser = node.get().mate;
