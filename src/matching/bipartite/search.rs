@@ -150,13 +150,18 @@ impl Scout {
             mates[right as usize].store(REACHED, Relaxed);
             (mate, mate < REACHED)
         };
-        for block in level.chunks(BLOCK) {
-            if lists.outgrows_cache() {
-                for &left in block {
+        // On a large graph, each step's memory is asked for one short block ahead of it.
+        let is_large = lists.outgrows_cache();
+        let block_len = if is_large { BLOCK / 8 } else { BLOCK };
+        for (index, block) in level.chunks(block_len).enumerate() {
+            if is_large {
+                let bound = |blocks: usize| level.len().min((index + blocks) * block_len);
+                let ahead = |blocks: usize| &level[if index == 0 { 0 } else { bound(blocks) }..bound(blocks + 1)];
+                for &left in ahead(2) {
                     prefetch(&lists.starts, left);
                     prefetch(nodes, left);
                 }
-                block.iter().for_each(|&left| lists.prefetch_list(left));
+                ahead(1).iter().for_each(|&left| lists.prefetch_list(left));
             }
             let mut listed = 0;
             for &left in block {
@@ -170,6 +175,9 @@ impl Scout {
                 for right in lists.of(left).iter().filter(|&&right| mates[right as usize].load(Relaxed) != REACHED) {
                     self.found.extend(std::iter::once(reach(right)));
                 }
+            }
+            if is_large {
+                self.neighbours[..listed].iter().for_each(|&right| prefetch(mates, right));
             }
             self.found.extend(self.neighbours[..listed].iter().map(reach));
         }
