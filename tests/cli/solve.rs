@@ -72,6 +72,24 @@ fn the_projects_own_inputs_are_solved_and_proved() {
 }
 
 #[test]
+fn a_giant_boards_answer_is_the_same_through_every_route() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.ok("gridmatch gen skandi --size 900 --density 0.07 > one.in && cat one.in one.in > two.in");
+    sandbox.ok("gridmatch solve one.in two.in -j3 --certify && gridmatch check one.in outputs/one.out outputs/one.out");
+    // The first board's answer is rendered whole, and the last one's in pieces.
+    let answer = sandbox.read("outputs/one.out");
+    assert!(answer.lines().count() > 40_000 && sandbox.read("outputs/two.out") == answer.repeat(2));
+    for threads in [1, 4] {
+        assert!(sandbox.ok(&format!("gridmatch solve - -j{threads} < one.in")).stdout == answer);
+    }
+    sandbox.write("outputs/one.out", &answer[..answer.len() / 2]);
+    sandbox.ok("gridmatch solve one.in --repeat 2");
+    assert!(sandbox.read("outputs/one.out") == answer);
+    assert!(sandbox.column("outputs/results.csv", "write_ns")[0].parse::<u64>().unwrap() > 0);
+    sandbox.exits(2, "gridmatch solve - < one.in > /dev/full").says("No space");
+}
+
+#[test]
 fn outputs_are_the_same_at_any_thread_count() {
     let sandbox = Sandbox::with(&[]);
     sandbox.ok("gridmatch gen skandi --size 9x9 --files 300 -o in/small && gridmatch gen skandi --size 300x300 --cases 12 > in/b.in");

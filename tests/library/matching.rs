@@ -88,6 +88,17 @@ fn reused_matchers_prove_large_and_small_graphs() {
 }
 
 #[test]
+fn threads_that_contend_for_vertices_prove_a_large_graph() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(6).build().unwrap();
+    let mut matcher = BipartiteMatcher::default();
+    for (seed, (sides, reach)) in (0..).zip([((100_000, 100_000), 100_000), ((90_000, 90_000), 30), ((99_000, 900), 5)])
+    {
+        let edges = random_edges(sides, 300_000, reach, seed);
+        pool.install(|| proven_bipartite(&mut matcher, sides, &edges));
+    }
+}
+
+#[test]
 fn long_paths_and_cycles_need_no_stack() {
     const LEN: u32 = 300_001;
     let cycle: Edges = (0..LEN).map(|vertex| (vertex, (vertex + 1) % LEN)).collect();

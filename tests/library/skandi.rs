@@ -1,4 +1,5 @@
 use gridmatch::grid::{Cell, Grid};
+use gridmatch::puzzle::Puzzle;
 use gridmatch::puzzles::minesrev::Minesrev;
 use gridmatch::puzzles::skandi::{Direction, Skandi, Solver, check_proof};
 
@@ -89,6 +90,45 @@ fn a_reused_solver_proves_big_then_small_then_big() {
     {
         assert!(proven(&mut solver, &board).unwrap() == proven(&mut Solver::default(), &board).unwrap());
     }
+}
+
+/// The proof shows that a cover is minimum, and the canonical one is unique, so the runs must all agree.
+#[test]
+fn threads_that_share_a_board_give_the_same_proven_cover() {
+    let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    let pools = [1, 2, 5, 40].map(pool);
+    let sparse = [0.0002, 0.004, 0.03, 0.08].map(|density| random(&Skandi, 750, 800, density, 5));
+    for board in sparse.into_iter().chain(patterned(&Skandi, 700, 3)).chain([forcing(300, 2000, 0.05, 1)]) {
+        let covers = pools.each_ref().map(|pool| pool.install(|| proven(&mut Solver::default(), &board).unwrap()));
+        assert!(covers.iter().all(|cover| *cover == covers[0]));
+    }
+}
+
+#[test]
+fn rows_of_many_vectors_agree_with_petgraph() {
+    let mut solver = Solver::default();
+    for (seed, cols) in (0..).zip([1534, 1535, 1536, 1600, 2047]) {
+        for board in [random(&Skandi, 1 + seed as usize * 2, cols, 0.3, seed), forcing(7, cols, 0.2, seed)] {
+            assert_eq!(proven(&mut solver, &board), truth::cover_by_matching(&board), "{cols} columns");
+        }
+    }
+}
+
+#[test]
+fn the_pieces_of_a_long_answer_make_the_whole() {
+    let mut solver = Skandi.solver();
+    let lopsided = Grid::from_fn(900, 900, |row, col| row < 600 || (row + col) % 2 == 0 || col == 0);
+    for board in [random(&Skandi, 500, 500, 0.4, 1), random(&Skandi, 2, 200_000, 0.5, 2), lopsided] {
+        let (mut whole, mut joined) = (Vec::new(), Vec::new());
+        solver.solve(&board).unwrap();
+        solver.write_answer(&mut whole);
+        let answer = solver.take_long_answer().unwrap();
+        assert!(answer.pieces() > 2);
+        (0..answer.pieces()).for_each(|piece| answer.write_piece(piece, &mut joined));
+        assert!(joined == whole);
+    }
+    solver.solve(&random(&Skandi, 50, 50, 0.4, 1)).unwrap();
+    assert!(solver.take_long_answer().is_none());
 }
 
 #[test]

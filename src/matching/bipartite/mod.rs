@@ -11,14 +11,11 @@ mod search;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use node::{FAR, Node, State};
-use push::Pusher;
+use push::{Pusher, match_greedily};
 use search::Search;
 
 use super::{Adjacency, NONE};
 use crate::threads;
-
-/// Before the first search, a vertex gives up at this label. Most that get there have no chance at all.
-const BLIND_CEILING: u32 = 8;
 
 /// A set of vertices that touches every edge. One as large as a matching proves both optimal (König).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -91,10 +88,13 @@ impl BipartiteMatcher {
         self.rights = self.right.vertices();
         self.nodes.clear();
         self.nodes.resize_with(rights, || Node::new(State { label: 0, mate: NONE }));
-        Pusher { lists: &self.right, nodes: &self.nodes, is_shared: false, ceiling: FAR }
-            .match_greedily(&mut self.active);
+        match_greedily(&self.right, &self.nodes, &mut self.active);
         let may_grow = AtomicBool::new(!self.active.is_empty());
-        self.push(BLIND_CEILING);
+        self.push(false, 1);
+        // So few are left only in a very regular graph, where pushing on often finishes the job.
+        if self.active.len() <= self.rights / 32 {
+            self.push(false, 6);
+        }
         self.flip();
 
         // Another thread starts on the right side's lists, and gives up if the search shows no need for them.
@@ -115,10 +115,11 @@ impl BipartiteMatcher {
             if before == 0 {
                 break;
             }
-            self.push(FAR);
-            // Vertices that all want the same few neighbours only outbid each other. From the other side,
-            // the same paths are usually easy.
-            if self.active.len() > before - before / 8 {
+            self.push(true, 1);
+            // Vertices that outnumber the free ones on the other side, or that all want the same few
+            // neighbours, only outbid each other. From the other side, the same paths are usually easy.
+            let is_stalled = self.active.len() > before - before / 8;
+            if is_stalled || before > self.search.sources && !self.active.is_empty() {
                 self.flip();
                 is_flipped ^= true;
             }
@@ -134,12 +135,12 @@ impl BipartiteMatcher {
         }
     }
 
-    /// Pushes for about as long as a search takes. Counting edges and not pushes keeps long lists from
-    /// using up far more.
-    fn push(&mut self, ceiling: u32) {
+    /// A spell scans a third of the edges, which takes about as long as a search. Counting edges and not
+    /// pushes keeps long lists from using up far more.
+    fn push(&mut self, is_guided: bool, spells: usize) {
         let parts = threads::parts(self.right.arcs(), self.active.len() / 8);
-        let pusher = Pusher { lists: &self.right, nodes: &self.nodes, is_shared: parts > 1, ceiling };
-        let (part_len, budget) = (self.active.len().div_ceil(parts).max(1), self.right.arcs() / 3 / parts);
+        let pusher = Pusher { lists: &self.right, nodes: &self.nodes, is_shared: parts > 1, is_guided };
+        let (part_len, budget) = (self.active.len().div_ceil(parts).max(1), self.right.arcs() / 3 * spells / parts);
         if parts > 1 {
             // Vertices with near numbers are near on the board, so the threads seldom want the same cache line.
             self.active.sort_unstable();

@@ -27,6 +27,8 @@ pub(super) struct Search {
     /// The left vertices at the current depth.
     level: Vec<u32>,
     scouts: Vec<Scout>,
+    /// How many left vertices were free.
+    pub(super) sources: usize,
 }
 
 /// One thread's buffers, on cache lines of their own.
@@ -88,6 +90,7 @@ impl Search {
     /// Labels each left vertex with its distance from a free one. `lists` are the left vertices' neighbours.
     pub(super) fn run(&mut self, lists: &Adjacency, nodes: &[Node], rights: usize) {
         self.start(lists.arcs(), nodes, rights);
+        self.sources = self.level.len();
         // A vertex costs about as much as four of its edges.
         let cost = 4 + lists.arcs() / nodes.len().max(1);
         let mut depth = 0;
