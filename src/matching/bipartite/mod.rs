@@ -90,11 +90,7 @@ impl BipartiteMatcher {
         self.nodes.resize_with(rights, || Node::new(State { label: 0, mate: NONE }));
         match_greedily(&self.right, &self.nodes, &mut self.active);
         let may_grow = AtomicBool::new(!self.active.is_empty());
-        self.push(false, 1);
-        // So few are left only in a very regular graph, where pushing on often finishes the job.
-        if self.active.len() <= self.rights / 32 {
-            self.push(false, 6);
-        }
+        self.push_blindly();
         self.flip();
 
         // Another thread starts on the right side's lists, and gives up if the search shows no need for them.
@@ -105,6 +101,18 @@ impl BipartiteMatcher {
         };
         threads::join(left.arcs(), first_search, || right.fill_reversed(rights, left, || may_grow.load(Relaxed)));
         self.push_and_search();
+    }
+
+    fn push_blindly(&mut self) {
+        let free_lefts = self.nodes.len() - (self.rights - self.active.len());
+        if self.active.len() > 2 * free_lefts {
+            return;
+        }
+        self.push(false, 1);
+        // So few are left only in a very regular graph, where pushing on often finishes the job.
+        if self.active.len() <= self.rights / 32 {
+            self.push(false, 6);
+        }
     }
 
     fn push_and_search(&mut self) {
