@@ -1,7 +1,7 @@
 //! Sharing the work on one giant board among the threads of the current rayon pool.
 //!
-//! Small work never touches a pool, so it starts no thread. When the other threads are busy with boards of
-//! their own, the caller does every part itself.
+//! Outside a pool, the caller does every part itself, so no thread is ever started from here. It also does when
+//! the other threads are taken: the pipeline's workers keep theirs until every file is read.
 
 /// A board with no more cells than this, or a graph with no more edges, stays on one thread.
 pub(crate) const SMALL: usize = 1 << 18;
@@ -9,10 +9,15 @@ pub(crate) const SMALL: usize = 1 << 18;
 /// More parts than this would take longer to hand out than they save.
 const MOST_PARTS: usize = 16;
 
+#[inline]
+fn is_shared(size: usize) -> bool {
+    size > SMALL && rayon::current_thread_index().is_some()
+}
+
 /// The number of parts for a step on a board or graph of this `size`, when it has work for `wanted`.
 #[inline]
 pub(crate) fn parts(size: usize, wanted: usize) -> usize {
-    if size <= SMALL || wanted < 2 { 1 } else { wanted.min(rayon::current_num_threads()).min(MOST_PARTS) }
+    if wanted > 1 && is_shared(size) { wanted.min(rayon::current_num_threads()).min(MOST_PARTS) } else { 1 }
 }
 
 /// Calls `work` with each item, side by side if there are several.
@@ -36,5 +41,5 @@ pub(crate) fn join<A: Send, B: Send>(
     a: impl FnOnce() -> A + Send,
     b: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    if size <= SMALL { (a(), b()) } else { rayon::join(a, b) }
+    if is_shared(size) { rayon::join(a, b) } else { (a(), b()) }
 }

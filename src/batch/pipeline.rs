@@ -1,8 +1,8 @@
 //! The scheduler that every command runs on.
 //!
 //! Each file is a *lane*, and passes through it in batches. One worker at a time reads a lane's next
-//! batch; any number process batches; one at a time commits them, in order. A worker keeps a batch
-//! from reading to processing, so the boards stay in its cache. The calling thread only collects the
+//! batch; any number process batches; one at a time commits them, in order. A worker processes
+//! the batch that it read, so the boards stay in its cache. The calling thread only collects the
 //! finished portions in input order, which leaves it free to stop the run at any moment.
 //!
 //! Memory is bounded at both ends: by the batches that a lane may have in flight, and by the finished
@@ -10,7 +10,7 @@
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Barrier, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::{Control, Error, Failure, Observer, Portion, Totals};
@@ -42,7 +42,7 @@ pub(super) trait Work: Send + Sync + 'static {
     /// Fills the batch, and returns whether more follow.
     fn read(&self, source: &mut Self::Source, batch: &mut Self::Batch) -> bool;
 
-    /// Whether processing the batch would share its work with the rest of the pool.
+    /// Whether the batch is large enough that the rest of the pool may help with it.
     fn wants_threads(&self, _batch: &Self::Batch) -> bool {
         false
     }
@@ -172,8 +172,12 @@ impl<W: Work> Pipeline<W> {
         (self.width, self.has_pool) = (4 * threads, true);
         let pipeline = Arc::new(self);
         if threads > 0 {
-            let shared = Arc::clone(&pipeline);
-            rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.spawn_broadcast(move |_| shared.serve());
+            let (shared, started) = (Arc::clone(&pipeline), Barrier::new(threads));
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.spawn_broadcast(move |_| {
+                // A thread that helped with a board first could start to serve in the middle of that, and block it.
+                started.wait();
+                shared.serve();
+            });
         }
         let result = pipeline.collect_in_order(control, collect);
 

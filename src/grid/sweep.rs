@@ -63,6 +63,7 @@ impl<S: Simd> Runs<'_, S> {
 struct Sweep<'a, S, const FORWARD: bool> {
     simd: S,
     open: &'a [u64],
+    /// `None` when the marks are in `out`.
     marks: Option<&'a [u64]>,
     out: &'a mut [u64],
 }

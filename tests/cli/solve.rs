@@ -75,7 +75,9 @@ fn the_projects_own_inputs_are_solved_and_proved() {
 fn a_giant_boards_answer_is_the_same_through_every_route() {
     let sandbox = Sandbox::with(&[]);
     sandbox.ok("gridmatch gen skandi --size 900 --density 0.07 > one.in && cat one.in one.in > two.in");
-    sandbox.ok("gridmatch solve one.in two.in -j3 --certify && gridmatch check one.in outputs/one.out outputs/one.out");
+    sandbox.ok("gridmatch solve one.in two.in -j3 --certify");
+    // A judge's sandbox may have no room for threads, so the checker must start none.
+    sandbox.ok("ulimit -v 262144; RAYON_NUM_THREADS=500 gridmatch check one.in outputs/one.out outputs/one.out");
     // The first board's answer is rendered whole, and the last one's in pieces.
     let answer = sandbox.read("outputs/one.out");
     assert!(answer.lines().count() > 40_000 && sandbox.read("outputs/two.out") == answer.repeat(2));

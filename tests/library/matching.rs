@@ -99,6 +99,15 @@ fn threads_that_contend_for_vertices_prove_a_large_graph() {
 }
 
 #[test]
+fn an_end_out_of_range_is_refused() {
+    for edge in [(1, 2), (2, 1), (1, u32::MAX)] {
+        let edges = [(0, 0), (1, 1), edge];
+        assert!(std::panic::catch_unwind(|| BipartiteMatcher::default().solve(2, 2, &edges)).is_err());
+        assert!(std::panic::catch_unwind(|| GeneralMatcher::default().solve(2, &edges)).is_err());
+    }
+}
+
+#[test]
 fn long_paths_and_cycles_need_no_stack() {
     const LEN: u32 = 300_001;
     let cycle: Edges = (0..LEN).map(|vertex| (vertex, (vertex + 1) % LEN)).collect();

@@ -11,11 +11,14 @@ mod search;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use node::{FAR, Node, State};
-use push::{Pusher, match_greedily};
+use push::{Labels, Pusher, match_greedily};
 use search::Search;
 
 use super::{Adjacency, NONE};
 use crate::threads;
+
+/// Swapping the sides forgets the labels, so the bound on the worst case needs an end to it.
+const MOST_FLIPS: usize = 32;
 
 /// A set of vertices that touches every edge. One as large as a matching proves both optimal (König).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -30,6 +33,9 @@ pub struct VertexCover {
 ///
 /// The worst case is O(V·E); a handful of passes over the edges is usual. Tested against petgraph and
 /// by its certificates in `tests/library/matching.rs`.
+///
+/// Called inside a rayon pool, it shares a graph of over 2^18 edges among the pool's threads. Which
+/// maximum matching is found may then vary from run to run.
 ///
 /// ```
 /// use gridmatch::matching::BipartiteMatcher;
@@ -57,6 +63,7 @@ impl BipartiteMatcher {
     /// Panics if an end is out of range, or if a side has 2^29 vertices or more.
     pub fn solve(&mut self, lefts: usize, rights: usize, edges: &[(u32, u32)]) -> usize {
         assert!(lefts.max(rights) < 1 << 29, "too many vertices");
+        assert!(edges.iter().all(|&(_, right)| (right as usize) < rights), "an end is out of range");
         self.left.fill(lefts, edges.iter().copied());
         self.solve_loaded(rights);
         self.nodes.iter().filter(|node| node.get().mate != NONE).count()
@@ -81,19 +88,10 @@ impl BipartiteMatcher {
         self.nodes[left as usize].get().label >= FAR
     }
 
-    /// Pushes read the right side's lists, and searches the left side's. So pushing with the sides swapped and
-    /// then searching needs only the lists that were given, and an easy graph needs no more.
     pub(crate) fn solve_loaded(&mut self, rights: usize) {
-        std::mem::swap(&mut self.left, &mut self.right);
-        self.rights = self.right.vertices();
-        self.nodes.clear();
-        self.nodes.resize_with(rights, || Node::new(State { label: 0, mate: NONE }));
-        match_greedily(&self.right, &self.nodes, &mut self.active);
-        let may_grow = AtomicBool::new(!self.active.is_empty());
-        self.push_blindly();
-        self.flip();
-
-        // Another thread starts on the right side's lists, and gives up if the search shows no need for them.
+        let may_grow = AtomicBool::new(self.match_from_the_left(rights));
+        // Another thread starts on the right side's lists. If the search shows that no push is needed, it gives
+        // up, and nothing reads them.
         let Self { left, right, nodes, active, search, .. } = self;
         let first_search = || {
             search.run(left, nodes, rights);
@@ -103,41 +101,52 @@ impl BipartiteMatcher {
         self.push_and_search();
     }
 
-    fn push_blindly(&mut self) {
-        let free_lefts = self.nodes.len() - (self.rights - self.active.len());
-        if self.active.len() > 2 * free_lefts {
-            return;
+    /// Makes a first matching from the given lists alone, which is all that an easy graph needs. Pushes read
+    /// the right side's lists, so the sides are swapped meanwhile. Returns false if it is surely maximum.
+    fn match_from_the_left(&mut self, rights: usize) -> bool {
+        std::mem::swap(&mut self.left, &mut self.right);
+        self.rights = self.right.vertices();
+        self.nodes.clear();
+        self.nodes.resize_with(rights, || Node::new(State { label: 0, mate: NONE }));
+        match_greedily(&self.right, &self.nodes, &mut self.active);
+        let unmatched = self.active.len();
+        // When far more are left than have a free vertex to go to, only a search can tell which have a chance.
+        if unmatched <= 2 * (self.nodes.len() - (self.rights - unmatched)) {
+            self.push(Labels::Guessed, 1);
+            // So few are left only in a very regular graph, where pushing on often finishes the job.
+            if self.active.len() <= self.rights / 32 {
+                self.push(Labels::Guessed, 6);
+            }
         }
-        self.push(false, 1);
-        // So few are left only in a very regular graph, where pushing on often finishes the job.
-        if self.active.len() <= self.rights / 32 {
-            self.push(false, 6);
-        }
+        self.flip();
+        unmatched > 0
     }
 
+    /// Alternates the two until no augmenting path is left. Starts just after a search.
     fn push_and_search(&mut self) {
-        let mut is_flipped = false;
+        let mut flips = 0;
         loop {
             self.active.retain(|&right| self.search.has_reached(right));
             let before = self.active.len();
             if before == 0 {
                 break;
             }
-            self.push(true, 1);
+            self.push(Labels::Searched, 1);
             // Vertices that outnumber the free ones on the other side, or that all want the same few
             // neighbours, only outbid each other. From the other side, the same paths are usually easy.
             let is_stalled = self.active.len() > before - before / 8;
-            if is_stalled || before > self.search.sources && !self.active.is_empty() {
+            let is_crowded = before > self.search.sources && !self.active.is_empty();
+            if (is_stalled || is_crowded) && flips < MOST_FLIPS {
                 self.flip();
-                is_flipped ^= true;
+                flips += 1;
             }
-            if is_flipped && self.active.is_empty() {
+            if flips % 2 == 1 && self.active.is_empty() {
                 break;
             }
             self.search.run(&self.left, &self.nodes, self.rights);
         }
         // The last search is for the cover, which needs the sides as they were given.
-        if is_flipped {
+        if flips % 2 == 1 {
             self.flip();
             self.search.run(&self.left, &self.nodes, self.rights);
         }
@@ -145,9 +154,9 @@ impl BipartiteMatcher {
 
     /// A spell scans a third of the edges, which takes about as long as a search. Counting edges and not
     /// pushes keeps long lists from using up far more.
-    fn push(&mut self, is_guided: bool, spells: usize) {
+    fn push(&mut self, labels: Labels, spells: usize) {
         let parts = threads::parts(self.right.arcs(), self.active.len() / 8);
-        let pusher = Pusher { lists: &self.right, nodes: &self.nodes, is_shared: parts > 1, is_guided };
+        let pusher = Pusher { lists: &self.right, nodes: &self.nodes, is_shared: parts > 1, labels };
         let (part_len, budget) = (self.active.len().div_ceil(parts).max(1), self.right.arcs() / 3 * spells / parts);
         if parts > 1 {
             // Vertices with near numbers are near on the board, so the threads seldom want the same cache line.

@@ -5,8 +5,15 @@ use std::hint::select_unpredictable;
 use super::node::{FAR, Node, State};
 use crate::matching::{Adjacency, NONE, prefetch};
 
-/// Before the first search, a vertex gives up at this label. Most that get there have no chance at all.
-const BLIND_CEILING: u32 = 32;
+/// Where the labels came from.
+#[derive(Clone, Copy)]
+pub(super) enum Labels {
+    /// From pushes alone. A vertex gives up at a low label, since most that get there have no chance at all.
+    Guessed,
+    /// From a search. Half of the vertices take the last of equal neighbours. If all took the first, they would
+    /// crowd into the same few of the shortest paths.
+    Searched,
+}
 
 /// Each right vertex takes its first free neighbour, and `active` gets those that find none.
 pub(super) fn match_greedily(lists: &Adjacency, nodes: &[Node], active: &mut Vec<u32>) {
@@ -27,8 +34,7 @@ pub(super) struct Pusher<'a> {
     pub(super) nodes: &'a [Node],
     /// Whether other threads are pushing too.
     pub(super) is_shared: bool,
-    /// Whether a search has set the labels.
-    pub(super) is_guided: bool,
+    pub(super) labels: Labels,
 }
 
 impl Pusher<'_> {
@@ -45,13 +51,15 @@ impl Pusher<'_> {
     /// Moves the evicted mates to the front of `active`, and returns their number.
     #[inline(always)]
     fn push_each(self, active: &mut [u32], scanned: &mut usize) -> usize {
-        let (ceiling, mut evicted) = (if self.is_guided { FAR } else { BLIND_CEILING }, 0);
+        let (ceiling, spreads) = match self.labels {
+            Labels::Guessed => (32, false),
+            Labels::Searched => (FAR, true),
+        };
+        let mut evicted = 0;
         for index in 0..active.len() {
             self.lists.prefetch_ahead(|ahead| active.get(index + ahead), |left| prefetch(self.nodes, left));
             let right = active[index];
-            // Half of the vertices take the last of equal neighbours. If all took the first, they would crowd
-            // into the same few of the shortest paths.
-            let prefers_last = right.wrapping_mul(0x9E37_79B1) >> 31 & u32::from(self.is_guided);
+            let prefers_last = u32::from(spreads & (right.wrapping_mul(0x9E37_79B1) > u32::MAX / 2));
             let (mut best, mut lowest, mut second) = (0, FAR, FAR);
             for &left in self.lists.of(right) {
                 let label = self.nodes[left as usize].get().label;
@@ -67,6 +75,7 @@ impl Pusher<'_> {
                 if !self.is_shared {
                     node.set(taken);
                 } else if !node.replace(State { label: lowest, mate: loser }, taken) {
+                    // Another thread came first, so this vertex tries again.
                     loser = right;
                 }
                 active[evicted] = loser;

@@ -51,7 +51,8 @@ pub struct Solver {
 impl Solver {
     /// Finds the canonical minimum cover: of all the smallest, the one with the most across questions.
     ///
-    /// Takes the time of one bipartite matching, on the part of the board that peeling leaves.
+    /// Takes the time of one bipartite matching, on the part of the board that peeling leaves. Called inside
+    /// a rayon pool, it shares a large part among the pool's threads.
     /// Fails if no question can fill some empty cell.
     pub fn solve(&mut self, board: &Grid) -> Result<&Solution, BoardError> {
         dispatch!(simd::level(), simd => self.solve_with(simd, board))?;
