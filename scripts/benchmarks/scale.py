@@ -3,6 +3,7 @@
 import subprocess
 import time
 from pathlib import Path
+from statistics import median
 
 from .harness import Bench, Command, timed
 
@@ -49,13 +50,15 @@ def growth(bench: Bench) -> None:
         ("files", "skandi --size 9x9 --files 2000", "skandi --size 9x9 --files 20000", 12),
         ("cases", "minesrev --cases 20000", "minesrev --cases 200000", 12),
         ("cells, minesrev", "minesrev --size 3162 --density 0.12", "minesrev --size 10000 --density 0.12", 15),
-        ("cells, skandi at 0.3", "skandi --size 1581 --density 0.3", "skandi --size 5000 --density 0.3", 15),
-        ("cells, skandi at 0.06", "skandi --size 1581 --density 0.06", "skandi --size 5000 --density 0.06", 15),
+        *(
+            (f"cells, skandi at {it}", f"skandi --size 1581 --density {it}", f"skandi --size 5000 --density {it}", 15)
+            for it in (0.01, 0.06, 0.15, 0.3, 0.6)
+        ),
     ]:
-        times = []
-        for inputs in (generated(bench, small), generated(bench, large)):
-            times.append(sorted(bench.solve(inputs, bench.fresh()) for _ in range(bench.runs))[bench.runs // 2])
-        factor = times[1] / times[0]
+        # Each round times both sizes, as the machine's speed drifts.
+        inputs = generated(bench, small), generated(bench, large)
+        rounds = [[bench.solve(folder, bench.fresh()) for folder in inputs] for _ in range(bench.runs)]
+        factor = median(longer / shorter for shorter, longer in rounds)
         bench.verdict(f"ten times the {name}", f"{factor:.1f}x the time  target {most}x or less", factor <= most)
 
 

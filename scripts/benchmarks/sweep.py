@@ -25,7 +25,7 @@ def transposed(file: bytes) -> bytes:
 
 def single_boards(bench: Bench, puzzle: str) -> Iterator[tuple[str, Callable[[], bytes]]]:
     side = 3000 if puzzle == "minesrev" else 2000
-    for density in [0.002, 0.01, 0.03, 0.06, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 0.9, 0.99]:
+    for density in [0.0001, 0.002, 0.01, 0.03, 0.06, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 0.9, 0.99, 0.999]:
         yield f"density {density}", partial(bench.file, puzzle, side, side, density=density)
     for family in ["empty", "full", "checker", "snake", "spiral"]:
         yield family, partial(bench.file, puzzle, side, side, family=family)
