@@ -107,6 +107,38 @@ fn damaged_proofs_are_rejected() {
 }
 
 #[test]
+fn a_moved_click_is_accepted_exactly_when_the_game_is_still_won() {
+    let (mut solver, mut checker) = (Solver::default(), ProofChecker::default());
+    let mut verdicts = [0, 0];
+    for (seed, (rows, cols)) in (0..).zip([(1, 70), (70, 1), (2, 33), (6, 13), (9, 9)].repeat(2)) {
+        let board = random(&Minesrev, rows, cols, 0.11, seed);
+        let answer = solver.solve(&board).clicks;
+        let (proof, closings) = (solver.proof(&board), truth::closings(&board));
+        for from in proof.clicks.set_cells() {
+            let others: Vec<_> = proof.clicks.set_cells().filter(|&click| click != from).collect();
+            let closed: BTreeSet<_> = others.iter().flat_map(|click| &closings[click]).collect();
+            for to in truth::cells(&board).filter(|to| !others.contains(to)) {
+                let mut moved = proof.clone();
+                moved.clicks.set(from.row, from.col, false);
+                moved.clicks.set(to.row, to.col, true);
+                let closes_the_rest = closings.keys().all(|cell| closed.contains(cell) || closings[&to].contains(cell));
+                let wins = !closed.contains(&to) && closes_the_rest;
+                assert_eq!(checker.check(&board, answer, &moved).is_ok(), wins, "{from} to {to} on {board:?}");
+                verdicts[usize::from(wins)] += usize::from(to != from);
+            }
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 100), "{verdicts:?}");
+}
+
+#[test]
+fn a_board_without_cells_is_proven() {
+    for (rows, cols) in [(0, 0), (0, 70), (70, 0)] {
+        assert_eq!(assert_proven(&mut Solver::default(), &Grid::new(rows, cols)).clicks, 0);
+    }
+}
+
+#[test]
 fn a_star_of_regions_needs_its_centre_in_the_certificate() {
     // The middle region meets each of the four corners, which do not meet each other.
     let board = Grid::from_fn(5, 5, |row, col| [(0, 2), (2, 0), (2, 4), (4, 2)].contains(&(row, col)));

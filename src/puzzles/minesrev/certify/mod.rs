@@ -1,0 +1,113 @@
+//! Checking a MINESREV proof cell by cell. It shares no logic with the solver, on purpose.
+//!
+//! The clicks are played, which shows that their number is enough. No fewer will do, because:
+//! a cell with no blank in its 3×3 block is closed only by a click on itself; every other click closes
+//! at most two regions; and by the Tutte–Berge formula at most (regions + |U| − odd components
+//! without U) / 2 clicks can each close two regions that are still open, for any set U of regions.
+
+mod components;
+mod labels;
+
+use fearless_simd::{dispatch, prelude::*};
+
+use crate::grid::bits::Ones;
+use crate::grid::{Cell, Grid};
+use crate::matching::refill;
+use crate::simd;
+use components::Components;
+use labels::{Labels, Survey};
+
+/// A solution, with the certificate that it is the smallest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Proof {
+    /// The cells to click.
+    pub clicks: Grid,
+    /// One blank cell of each region in the Tutte–Berge set.
+    pub barrier: Vec<Cell>,
+}
+
+/// A reusable checker of proofs. It takes time and memory linear in the cells.
+#[derive(Debug, Default)]
+pub struct ProofChecker {
+    labels: Labels,
+    /// Of the regions outside the barrier.
+    components: Components,
+    in_barrier: Vec<bool>,
+    closed: Vec<bool>,
+}
+
+impl ProofChecker {
+    /// Succeeds if `proof` shows that `answer` is the fewest clicks that close `board`.
+    pub fn check(&mut self, board: &Grid, answer: usize, proof: &Proof) -> Result<(), String> {
+        dispatch!(simd::level(), simd => self.check_with(simd, board, answer, proof))
+    }
+
+    #[inline(always)]
+    fn check_with<S: Simd>(&mut self, simd: S, board: &Grid, answer: usize, proof: &Proof) -> Result<(), String> {
+        let (rows, cols) = (board.rows(), board.cols());
+        if (proof.clicks.rows(), proof.clicks.cols(), proof.clicks.count()) != (rows, cols, answer) {
+            return Err(format!("there are not {answer} clicks on a board of this size"));
+        }
+        let Self { labels, components, in_barrier, closed } = self;
+        let regions = labels.fill(simd, board) as usize;
+
+        refill(in_barrier, regions + 1, false);
+        for &cell in &proof.barrier {
+            let is_inside = cell.row < rows && cell.col < cols;
+            match is_inside.then(|| labels.region(cell.row * board.stride() + cell.col)) {
+                None | Some(0) => return Err(format!("the certificate names {cell}, which is no blank")),
+                Some(region) => in_barrier[region as usize] = true,
+            }
+        }
+
+        components.reset(regions as u32 + 1);
+        refill(closed, regions + 1, false);
+        let (mut alone_cells, mut alone_clicks, mut closed_regions) = (0, 0, 0);
+        for (first, &clicks) in (0..).step_by(64).zip(proof.clicks.words()) {
+            let Survey { alone, touching, between } = labels.survey(simd, first);
+            alone_cells += alone.count_ones() as usize;
+            alone_clicks += (alone & clicks).count_ones() as usize;
+
+            // Join the regions that share a number.
+            for bit in Ones(between) {
+                let near = labels.regions_round(first + bit);
+                let (low, high) = bounds(near);
+                if near.iter().fold(false, |any, &it| any | (low < it as usize) & (high > it as usize)) {
+                    return Err(format!("{} touches three regions", board.cell_at(first + bit)));
+                } else if !in_barrier[low] && !in_barrier[high] {
+                    components.join(low as u32, high as u32);
+                }
+            }
+
+            // Play the clicks. If no region is closed twice, no click falls on a closed cell.
+            for bit in Ones(touching & clicks) {
+                let (low, high) = bounds(labels.regions_round(first + bit));
+                if closed[low] || closed[high] {
+                    return Err(format!("another click also closes {}", board.cell_at(first + bit)));
+                }
+                (closed[low], closed[high]) = (true, true);
+                closed_regions += if low == high { 1 } else { 2 };
+            }
+        }
+        if alone_clicks < alone_cells || closed_regions < regions {
+            return Err("the clicks leave a cell open".into());
+        }
+
+        let barrier = in_barrier.iter().filter(|&&inside| inside).count();
+        let odd = (1..=regions).filter(|&region| !in_barrier[region] && components.leads_odd(region as u32)).count();
+        let fewest = alone_cells + regions - (regions + barrier - odd) / 2;
+        if fewest == answer {
+            Ok(())
+        } else {
+            Err(format!("the certificate shows only that {fewest} clicks are needed"))
+        }
+    }
+}
+
+/// The lowest and the highest of some regions, where 0 is no region.
+#[inline(always)]
+fn bounds(regions: [u32; 9]) -> (usize, usize) {
+    let (low, high) =
+        regions.iter().fold((u32::MAX, 0), |(low, high), &it| (low.min(it.wrapping_sub(1)), high.max(it)));
+    (low.wrapping_add(1) as usize, high as usize)
+}
