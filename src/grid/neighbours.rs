@@ -44,7 +44,13 @@ impl Plane {
         self.stride = stride;
         self.words.clear();
         self.words.resize(len + 2 * self.margin, 0);
-        &mut self.words[self.margin..][..len]
+        self.words_mut()
+    }
+
+    #[inline(always)]
+    pub(crate) fn words_mut(&mut self) -> &mut [u64] {
+        let end = self.words.len() - self.margin;
+        &mut self.words[self.margin..end]
     }
 
     /// The bit at `position`, which may have wrapped to just below zero.

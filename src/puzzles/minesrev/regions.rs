@@ -29,9 +29,8 @@ pub(super) struct Regions {
     starts: Ranks,
     /// For each run, counted from 1, its region. While labelling: an earlier run of that region.
     region: Vec<u32>,
-    /// One blank for each pair of touching runs, in the lower run.
-    contacts: Vec<u64>,
-    mines: Plane,
+    /// One blank for each pair of touching runs, in the lower run. Until the blanks are known: the mines.
+    contacts: Plane,
     blanks: Plane,
     lister: Lister,
     merges: Vec<(u32, u32)>,
@@ -81,15 +80,16 @@ impl Regions {
         // `links` holds the cell mask until each part of it has been used.
         grid.cell_mask(&mut self.links);
         self.links.resize(len, 0);
-        self.mines.reset(len, grid.stride())[..grid.words().len()].copy_from_slice(grid.words());
+        let mines = &mut self.contacts;
+        mines.reset(len, grid.stride())[..grid.words().len()].copy_from_slice(grid.words());
         let blanks = self.blanks.reset(len, grid.stride());
         for at in (0..len).step_by(LANES) {
             let cells = u64x8::from_slice(simd, &self.links[at..at + LANES]);
-            (cells & !self.mines.around(simd, at).any()).store_slice(&mut blanks[at..at + LANES]);
+            (cells & !mines.around(simd, at).any()).store_slice(&mut blanks[at..at + LANES]);
         }
 
         self.starts.words.resize(len, 0);
-        self.contacts.resize(len, 0);
+        let contacts = self.contacts.words_mut();
         let mut alone = u64x8::splat(simd, 0);
         for at in (0..len).step_by(LANES) {
             let cells = u64x8::from_slice(simd, &self.links[at..at + LANES]);
@@ -105,7 +105,7 @@ impl Regions {
             let falling = blank.south_east & !blank.east & (blank.north | blank.north_west | blank.west);
 
             starts.store_slice(&mut self.starts.words[at..at + LANES]);
-            (lower_starts_later | upper_starts_later).store_slice(&mut self.contacts[at..at + LANES]);
+            (lower_starts_later | upper_starts_later).store_slice(&mut contacts[at..at + LANES]);
             (cells & !blank.here & !blank.south & (rising | falling)).store_slice(&mut self.links[at..at + LANES]);
         }
         self.alone = alone.reduce_sum() as usize;
@@ -119,7 +119,7 @@ impl Regions {
         self.region.extend(0..runs as u32 + 1);
         let (earlier, run_at, stride) = (&mut self.region[..], self.starts.counter(), grid.stride());
         let (mut last_lower, mut last_label) = (0, 0);
-        for (block, words) in self.contacts[..grid.words().len()].chunks(Lister::BLOCK).enumerate() {
+        for (block, words) in self.contacts.words_mut()[..grid.words().len()].chunks(Lister::BLOCK).enumerate() {
             let contacts = self.lister.list(simd, block, words);
             if self.merges.len() < contacts.len() {
                 self.merges.resize(contacts.len(), (0, 0));
