@@ -72,13 +72,11 @@ def interfaces(bench: Bench, name: str) -> None:
     bench.verdict(f"{name}, CRLF over LF", f"{slowdown:.2f}x  target 1.2x or less", slowdown <= 1.2)
 
 
-def start_up(bench: Bench, puzzle: str, content: bytes) -> None:
+def start_up(bench: Bench, puzzle: str, what: str, content: bytes) -> None:
     source, peer = bench.folder([content]) / "0.in", bench.peer(puzzle)
     rounds = [(timed([bench.binary, "solve", "-"], source), timed([peer], source)) for _ in range(40 * bench.runs)]
     ours, theirs = (sorted(side)[len(side) // 2] for side in zip(*rounds, strict=True))
-    bench.verdict(
-        f"{puzzle}, one judge's file on stdin", f"gridmatch {ours:.2f} ms  peer {theirs:.2f} ms", ours < theirs
-    )
+    bench.verdict(f"{puzzle}, {what} on stdin", f"gridmatch {ours:.2f} ms  peer {theirs:.2f} ms", ours < theirs)
 
 
 def run(bench: Bench) -> None:
@@ -96,5 +94,6 @@ def run(bench: Bench) -> None:
         if bench.wants(name):
             interfaces(bench, name)
     if bench.wants("stdin"):
-        start_up(bench, "minesrev", with_count(race.judge_boards(bench, 50)))
-        start_up(bench, "skandi", bench.file("skandi", 500, 500, density=0.3))
+        start_up(bench, "minesrev", "a judge's file", with_count(race.judge_boards(bench, 50)))
+        start_up(bench, "skandi", "a judge's file", bench.file("skandi", 500, 500, density=0.3))
+        start_up(bench, "skandi", "a 9x9 board", bench.file("skandi", 9, 9, density=0.3))
