@@ -1,5 +1,7 @@
 //! Union-find by size.
 
+use crate::matching::refill;
+
 #[derive(Debug, Default)]
 pub(super) struct Components {
     parent: Vec<u32>,
@@ -11,8 +13,7 @@ impl Components {
     pub(super) fn reset(&mut self, len: u32) {
         self.parent.clear();
         self.parent.extend(0..len);
-        self.size.clear();
-        self.size.resize(len as usize, 1);
+        refill(&mut self.size, len as usize, 1);
     }
 
     #[inline]
