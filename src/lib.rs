@@ -30,6 +30,8 @@
 //! The default feature `cli` builds the `gridmatch` program. A library user can switch it off.
 
 pub mod batch;
+mod clock;
+mod digest;
 pub mod format;
 pub mod grid;
 pub mod matching;

@@ -27,6 +27,12 @@ pub trait Puzzle: Sync {
     /// A new solver. Each thread makes one and reuses it.
     fn solver(&self) -> Box<dyn Solve>;
 
+    /// The most bytes of memory that a new solver takes to solve `board` and write its answer, and with
+    /// `certify` to prove it too. A giant board waits until that much is free.
+    fn memory_needed(&self, board: &Grid, _certify: bool) -> usize {
+        16 * board.rows() * board.cols()
+    }
+
     /// Whether an answer goes on after its number, with a list that [`check_list`](Self::check_list) reads.
     fn has_list(&self) -> bool {
         false
