@@ -21,6 +21,7 @@
 //! |---|---|
 //! | [`report`] | Statistics, comparisons and pictures |
 //! | [`batch`] | Finding files, solving them in parallel, and writing the results |
+//! | [`input`] | From bytes to cases: text and JSON Lines |
 //! | [`puzzles`] | MINESREV and Skandi |
 //! | [`puzzle`] | The trait that a puzzle implements, and what is built on it alone |
 //! | [`mod@format`] | Reading and writing boards and answers |
@@ -34,6 +35,7 @@ mod clock;
 mod digest;
 pub mod format;
 pub mod grid;
+pub mod input;
 pub mod matching;
 pub mod puzzle;
 pub mod puzzles;

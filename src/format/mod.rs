@@ -9,6 +9,7 @@
 //! Blank lines, `#` comments and padding may stand anywhere, and cells may stand apart.
 //! `docs/formats.md` has the details.
 
+mod cells;
 pub(crate) mod decimal;
 mod diagnose;
 mod fault;
@@ -20,6 +21,7 @@ mod rows;
 mod scanner;
 mod words;
 
+pub use cells::{Cells, CellsError};
 pub(crate) use fault::plural;
 pub use fault::{Fault, Place, printable};
 pub(crate) use framing::starts_like_a_board;
