@@ -13,6 +13,9 @@ pub use judge::{Judge, Rejection, Verdict};
 pub use picture::{Ink, Mark, Picture, Tile};
 pub use validate::{Limits, Subtask, validate};
 
+use std::error::Error;
+use std::fmt;
+
 use crate::format::{Fault, Origin, Words};
 use crate::grid::{Cell, Grid, Symbols};
 
@@ -62,6 +65,12 @@ pub trait Puzzle: Sync {
     }
 }
 
+impl fmt::Debug for dyn Puzzle + '_ {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Puzzle").field(&self.name()).finish()
+    }
+}
+
 /// A solver that keeps its buffers from case to case. The other methods follow a successful
 /// [`solve`](Self::solve) of the same board.
 pub trait Solve: Send {
@@ -81,7 +90,7 @@ pub trait Solve: Send {
     fn write_moves(&mut self, _board: &Grid, _out: &mut Vec<u8>) {}
 
     /// Proves the answer from the board, or says why the proof fails.
-    fn certify(&mut self, _board: &Grid) -> Result<(), String> {
+    fn certify(&mut self, _board: &Grid) -> Result<(), Box<dyn Error + Send + Sync>> {
         Err("this puzzle has no certificates".into())
     }
 

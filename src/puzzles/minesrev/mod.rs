@@ -70,8 +70,8 @@ impl Solve for Workspace {
         decimal::push_cells(out, [self.solver.clicks(board)], 0..board.words().len(), [b"\n"]);
     }
 
-    fn certify(&mut self, board: &Grid) -> Result<(), String> {
-        self.checker.check(board, self.solution.clicks, &self.solver.proof(board))
+    fn certify(&mut self, board: &Grid) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
+        Ok(self.checker.check(board, self.solution.clicks, &self.solver.proof(board))?)
     }
 
     fn draw(&mut self, board: &Grid, picture: &mut Picture) {

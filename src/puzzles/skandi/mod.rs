@@ -75,8 +75,8 @@ impl Solve for Solver {
         (self.solution().pieces() > 1).then(|| Box::new(self.take_solution()) as _)
     }
 
-    fn certify(&mut self, board: &Grid) -> Result<(), String> {
-        check_proof(board, self.solution().size, self.solution().questions(), &self.witnesses())
+    fn certify(&mut self, board: &Grid) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
+        Ok(check_proof(board, self.solution().size, self.solution().questions(), &self.witnesses())?)
     }
 
     fn draw(&mut self, board: &Grid, picture: &mut Picture) {
