@@ -1,19 +1,20 @@
 //! Solvers for two grid puzzles that reduce to matching, and the tools to run them in bulk.
 //!
-//! ```
-//! use gridmatch::format::Reader;
-//! use gridmatch::grid::Grid;
-//! use gridmatch::puzzle::Puzzle;
-//! use gridmatch::puzzles::minesrev::{Minesrev, Solver};
+//! [`minesrev`] is Minesweeper in reverse: close every cell of an open board in the fewest clicks.
 //!
-//! let mut reader = Reader::new(&b"2\n1 3\n*..\n3 3\n...\n.*.\n...\n"[..], [Minesrev.symbols()]);
-//! let (mut board, mut solver, mut answers) = (Grid::default(), Solver::default(), Vec::new());
-//! while reader.read(&mut board)?.is_some() {
-//!     answers.push(solver.solve(&board).clicks);
-//! }
-//! assert_eq!(answers, [2, 9]);
+//! ```
+//! use gridmatch::{Grid, minesrev};
+//!
+//! let board: Grid = "..*..".parse()?;
+//! let mut solver = minesrev::Solver::default();
+//! assert_eq!(solver.solve(&board).answer(), 3);
 //! # Ok::<(), gridmatch::format::Fault>(())
 //! ```
+//!
+//! [`skandi`] is a crossword: fill every empty cell by answering the fewest questions. Its solver is used in the same
+//! way. Each solver returns a solution that also gives the moves, and a proof that no fewer will do.
+//!
+//! A [`format::Reader`] reads a file of many boards. The two matchers in [`matching`] work on any graph.
 //!
 //! Each module uses only those below it:
 //!
@@ -43,4 +44,6 @@ pub mod report;
 mod simd;
 mod threads;
 
+pub use grid::Grid;
+pub use puzzles::{minesrev, skandi};
 pub use simd::{simd_level, simd_levels};

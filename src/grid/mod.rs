@@ -7,7 +7,10 @@
 pub(crate) mod bits;
 pub(crate) mod neighbours;
 pub(crate) mod pack;
+mod rows;
 pub(crate) mod sweep;
+
+pub use rows::ShapeError;
 
 /// The most cells that a board may have.
 pub const MAX_CELLS: usize = 1 << 28;
@@ -44,13 +47,16 @@ impl Symbols {
 
 /// A rectangular board whose cells are set (a mine, a filled cell) or clear.
 ///
-/// ```
-/// use gridmatch::grid::Grid;
+/// Parse one from text, or make one with [`from_rows`](Self::from_rows) or [`from_fn`](Self::from_fn).
 ///
-/// let mut grid = Grid::from_fn(2, 3, |row, col| row == col);
+/// ```
+/// use gridmatch::Grid;
+///
+/// let mut grid: Grid = "*..\n.*.".parse()?;
 /// grid.set(0, 2, true);
 /// assert!(grid.get(1, 1) && !grid.get(1, 2));
-/// assert_eq!(grid.count(), 3);
+/// assert_eq!(grid.to_string(), "*.*\n.*.\n");
+/// # Ok::<(), gridmatch::format::Fault>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Grid {
@@ -68,7 +74,8 @@ impl Grid {
         grid
     }
 
-    /// A board on which `is_set(row, col)` decides each cell, in row-major order.
+    /// A board on which `is_set(row, col)` decides each cell, in row-major order. Panics if it has more than
+    /// [`MAX_CELLS`].
     pub fn from_fn(rows: usize, cols: usize, mut is_set: impl FnMut(usize, usize) -> bool) -> Self {
         let mut grid = Self::new(rows, cols);
         for row in 0..rows {
@@ -114,9 +121,13 @@ impl Grid {
         bits::ones(&self.words).map(|position| self.cell_at(position))
     }
 
+    fn fits(rows: usize, cols: usize) -> bool {
+        rows.max(1).saturating_mul(cols.max(1)) <= MAX_CELLS
+    }
+
     /// Makes this a board of clear cells, in the memory that it has.
     pub(crate) fn reset(&mut self, rows: usize, cols: usize) {
-        assert!(rows.max(1).saturating_mul(cols.max(1)) <= MAX_CELLS, "{rows}x{cols} is past the cell limit");
+        assert!(Self::fits(rows, cols), "{rows}x{cols} is past the cell limit");
         (self.rows, self.cols) = (rows, cols);
         let len = (rows * (cols + 1)).div_ceil(64);
         if self.words.capacity() < len {

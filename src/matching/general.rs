@@ -15,13 +15,15 @@ use super::{Adjacency, NONE, blossom::Forest, greedy::KarpSipser, refill};
 /// // Vertex 0 joins a triangle to two single vertices.
 /// let edges = [(0, 1), (0, 2), (0, 3), (3, 4), (4, 5), (5, 3)];
 /// let mut matcher = GeneralMatcher::default();
-/// assert_eq!(matcher.solve(6, &edges), 2);
+/// let matching = matcher.solve(6, &edges);
+/// assert_eq!(matching.len(), 2);
 /// // Without vertex 0 there are three odd components, so (6 + 1 - 3) / 2 edges is the most.
-/// assert_eq!(matcher.barrier(&edges), [0]);
+/// assert_eq!(matching.proof(), [0]);
 /// ```
 #[derive(Debug, Default)]
 pub struct GeneralMatcher {
     mate: Vec<u32>,
+    len: usize,
     /// The edges between free vertices.
     live: Vec<(u32, u32)>,
     /// One word for each vertex, for whichever step is running.
@@ -35,10 +37,22 @@ pub struct GeneralMatcher {
 }
 
 impl GeneralMatcher {
-    /// Finds a maximum matching and returns its size. Loops and repeated edges are allowed.
+    /// Finds a maximum matching. Loops and repeated edges are allowed.
     ///
-    /// Panics if an end is out of range, or if there are 2^29 vertices or more.
-    pub fn solve(&mut self, vertices: usize, edges: &[(u32, u32)]) -> usize {
+    /// # Panics
+    ///
+    /// If an end is out of range, or if there are 2^29 vertices or more.
+    pub fn solve<'a>(&'a mut self, vertices: usize, edges: &'a [(u32, u32)]) -> Matching<'a> {
+        self.len = self.maximise(vertices, edges);
+        self.matching(edges)
+    }
+
+    /// The last matching again. `edges` are the ones last solved.
+    pub(crate) fn matching<'a>(&'a self, edges: &'a [(u32, u32)]) -> Matching<'a> {
+        Matching { mate: &self.mate, edges, len: self.len }
+    }
+
+    fn maximise(&mut self, vertices: usize, edges: &[(u32, u32)]) -> usize {
         assert!(vertices < 1 << 29, "too many vertices");
         refill(&mut self.mate, vertices, NONE);
         self.scratch.resize(vertices, 0);
@@ -56,22 +70,6 @@ impl GeneralMatcher {
             }
         }
         size
-    }
-
-    /// The vertex that `vertex` is matched to.
-    pub fn mate(&self, vertex: u32) -> Option<u32> {
-        Some(self.mate[vertex as usize]).filter(|&mate| mate != NONE)
-    }
-
-    /// The certificate for the last [`solve`](Self::solve), given the same edges: a set U, in order,
-    /// such that the matching has (V + |U| − odd components of G − U) / 2 edges. By the Tutte–Berge
-    /// formula, no matching has more.
-    pub fn barrier(&mut self, edges: &[(u32, u32)]) -> Vec<u32> {
-        self.live.clear();
-        self.live.extend(edges.iter().filter(|(a, b)| a != b));
-        self.graph.fill_undirected(self.mate.len(), &self.live, &mut self.scratch);
-        self.forest.maximise(&self.graph, &mut self.mate);
-        self.forest.barrier(&self.graph, &mut self.mate).collect()
     }
 
     /// Keeps the edges between two free vertices, and notes one neighbour of each end in `scratch`.
@@ -131,5 +129,46 @@ impl GeneralMatcher {
             ends += 1;
         }
         ends / 2
+    }
+}
+
+/// A maximum matching. It borrows its matcher, so it cannot be used once that has gone on to another graph.
+#[derive(Clone, Copy, Debug)]
+pub struct Matching<'a> {
+    mate: &'a [u32],
+    edges: &'a [(u32, u32)],
+    len: usize,
+}
+
+impl<'a> Matching<'a> {
+    /// The number of matched pairs.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether no vertex is matched.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The vertex that `vertex` is matched to. Panics if `vertex` is out of range.
+    #[inline]
+    pub fn mate(&self, vertex: u32) -> Option<u32> {
+        Some(self.mate[vertex as usize]).filter(|&mate| mate != NONE)
+    }
+
+    /// The matched pairs in order, each with its lower vertex first.
+    pub fn pairs(&self) -> impl Iterator<Item = (u32, u32)> + use<'a> {
+        (0..).zip(self.mate.iter().copied()).filter(|&(vertex, mate)| vertex < mate && mate != NONE)
+    }
+
+    /// The certificate that no matching is larger: a set U of vertices, in order, such that this one has
+    /// (V + |U| − odd components of G − U) / 2 pairs. By the Tutte–Berge formula, none has more.
+    pub fn proof(&self) -> Vec<u32> {
+        let (mut graph, mut forest, mut mate) = (Adjacency::default(), Forest::default(), self.mate.to_vec());
+        let edges: Vec<_> = self.edges.iter().copied().filter(|(a, b)| a != b).collect();
+        graph.fill_undirected(mate.len(), &edges, &mut Vec::new());
+        forest.maximise(&graph, &mut mate);
+        forest.barrier(&graph, &mut mate).collect()
     }
 }

@@ -12,7 +12,7 @@ mod greedy;
 use adjacency::Adjacency;
 pub(crate) use adjacency::PIECE;
 pub use bipartite::{BipartiteMatcher, VertexCover};
-pub use general::GeneralMatcher;
+pub use general::{GeneralMatcher, Matching};
 
 /// Stands for "no vertex".
 const NONE: u32 = u32::MAX;

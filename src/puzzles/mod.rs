@@ -1,6 +1,7 @@
 //! The puzzles, one folder each, and the registry of them.
 
 pub mod minesrev;
+mod parse;
 mod patterns;
 pub mod skandi;
 

@@ -1,6 +1,7 @@
 //! The library, through its public items alone, against truth that is found another way.
 
 mod format;
+mod grid;
 mod matching;
 mod minesrev;
 mod skandi;

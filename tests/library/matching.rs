@@ -21,13 +21,15 @@ fn random_edges(sides: (u32, u32), count: u32, reach: u32, seed: u64) -> Edges {
 
 /// Solves, checks the matching and its certificate, and returns the size.
 fn proven_general(matcher: &mut GeneralMatcher, vertices: u32, edges: &[(u32, u32)]) -> usize {
-    let size = matcher.solve(vertices as usize, edges);
+    let matching = matcher.solve(vertices as usize, edges);
+    let size = matching.len();
     let known: HashSet<_> = edges.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).collect();
-    let pairs: Edges = (0..vertices).filter_map(|vertex| Some((vertex, matcher.mate(vertex)?))).collect();
+    let pairs: Edges = (0..vertices).filter_map(|vertex| Some((vertex, matching.mate(vertex)?))).collect();
     assert_eq!(pairs.len(), 2 * size);
-    assert!(pairs.iter().all(|&(a, b)| a != b && known.contains(&(a, b)) && matcher.mate(b) == Some(a)));
+    assert!(pairs.iter().all(|&(a, b)| a != b && known.contains(&(a, b)) && matching.mate(b) == Some(a)));
+    assert!(matching.pairs().eq(pairs.into_iter().filter(|(a, b)| a < b)) && matching.is_empty() == (size == 0));
 
-    let barrier: HashSet<_> = matcher.barrier(edges).into_iter().collect();
+    let barrier: HashSet<_> = matching.proof().into_iter().collect();
     let mut components = UnionFind::new(vertices as usize);
     edges
         .iter()
@@ -103,7 +105,7 @@ fn an_end_out_of_range_is_refused() {
     for edge in [(1, 2), (2, 1), (1, u32::MAX)] {
         let edges = [(0, 0), (1, 1), edge];
         assert!(std::panic::catch_unwind(|| BipartiteMatcher::default().solve(2, 2, &edges)).is_err());
-        assert!(std::panic::catch_unwind(|| GeneralMatcher::default().solve(2, &edges)).is_err());
+        assert!(std::panic::catch_unwind(|| GeneralMatcher::default().solve(2, &edges).len()).is_err());
     }
 }
 

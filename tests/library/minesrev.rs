@@ -1,20 +1,22 @@
 use std::collections::BTreeSet;
 
 use gridmatch::grid::{Cell, Grid};
-use gridmatch::puzzles::minesrev::{Minesrev, Proof, ProofChecker, Solution, Solver};
+use gridmatch::puzzles::minesrev::{Minesrev, Proof, ProofChecker, ProofError, Solver};
 
 use crate::{WIDTHS, every_board, patterned, random, truth};
 
-fn assert_proven(solver: &mut Solver, board: &Grid) -> Solution {
+/// Returns the answer, the regions and the pairs.
+fn assert_proven(solver: &mut Solver, board: &Grid) -> (usize, usize, usize) {
     let solution = solver.solve(board);
-    assert_eq!(ProofChecker::default().check(board, solution.clicks, &solver.proof(board)), Ok(()));
-    solution
+    assert_eq!(solution.certify(), Ok(()));
+    assert_eq!(solution.to_string(), format!("{}\n", solution.answer()));
+    (solution.answer(), solution.regions(), solution.pairs())
 }
 
 fn assert_like_petgraph(solver: &mut Solver, board: &Grid) {
     let (alone, regions, edges) = truth::region_graph(board);
     let pairs = truth::maximum_matching(regions, &edges).len();
-    assert_eq!(assert_proven(solver, board), Solution { clicks: alone + regions - pairs, regions, pairs }, "{board:?}");
+    assert_eq!(assert_proven(solver, board), (alone + regions - pairs, regions, pairs), "{board:?}");
 }
 
 #[test]
@@ -23,7 +25,7 @@ fn small_boards_agree_with_brute_force() {
     let all =
         [(1, 1), (1, 9), (9, 1), (2, 5), (3, 4), (4, 3)].into_iter().flat_map(|(rows, cols)| every_board(rows, cols));
     for board in all.chain((0..600).map(|seed| random(&Minesrev, 5, 6, 0.1, seed))) {
-        assert_eq!(assert_proven(&mut solver, &board).clicks, truth::fewest_clicks(&board), "{board:?}");
+        assert_eq!(assert_proven(&mut solver, &board).0, truth::fewest_clicks(&board), "{board:?}");
     }
 }
 
@@ -55,7 +57,7 @@ fn a_reused_solver_proves_big_then_small_then_big() {
         .map(|(rows, cols)| random(&Minesrev, rows, cols, 0.12, 1))
         .chain(patterned(&Minesrev, 600, 1))
     {
-        assert_eq!(assert_proven(&mut solver, &board), Solver::default().solve(&board));
+        assert_eq!(assert_proven(&mut solver, &board), assert_proven(&mut Solver::default(), &board));
     }
 }
 
@@ -65,8 +67,9 @@ fn the_clicks_win_the_game_in_any_order() {
     for board in
         (0..60).map(|seed| random(&Minesrev, 9, 12, seed as f64 / 250.0, seed)).chain(patterned(&Minesrev, 13, 3))
     {
-        let answer = solver.solve(&board).clicks;
-        let (clicks, closings): (Vec<_>, _) = (solver.clicks(&board).set_cells().collect(), truth::closings(&board));
+        let answer = solver.solve(&board).answer();
+        let (clicks, closings): (Vec<_>, _) =
+            (solver.solve(&board).clicks().set_cells().collect(), truth::closings(&board));
         assert_eq!(clicks.len(), answer);
         for click in &clicks {
             assert_eq!(
@@ -83,8 +86,8 @@ fn the_clicks_win_the_game_in_any_order() {
 fn damaged_proofs_are_rejected() {
     let (mut solver, mut checker) = (Solver::default(), ProofChecker::default());
     let board = random(&Minesrev, 40, 40, 0.11, 5);
-    let answer = solver.solve(&board).clicks;
-    let proof = solver.proof(&board);
+    let answer = solver.solve(&board).answer();
+    let proof = solver.solve(&board).proof();
     let mut check = |answer, proof: &Proof| checker.check(&board, answer, proof);
     assert_eq!(check(answer, &proof), Ok(()));
     assert!(check(answer - 1, &proof).is_err() && check(answer + 1, &proof).is_err());
@@ -112,8 +115,8 @@ fn a_moved_click_is_accepted_exactly_when_the_game_is_still_won() {
     let mut verdicts = [0, 0];
     for (seed, (rows, cols)) in (0..).zip([(1, 70), (70, 1), (2, 33), (6, 13), (9, 9)].repeat(2)) {
         let board = random(&Minesrev, rows, cols, 0.11, seed);
-        let answer = solver.solve(&board).clicks;
-        let (proof, closings) = (solver.proof(&board), truth::closings(&board));
+        let answer = solver.solve(&board).answer();
+        let (proof, closings) = (solver.solve(&board).proof(), truth::closings(&board));
         for from in proof.clicks.set_cells() {
             let others: Vec<_> = proof.clicks.set_cells().filter(|&click| click != from).collect();
             let closed: BTreeSet<_> = others.iter().flat_map(|click| &closings[click]).collect();
@@ -134,7 +137,7 @@ fn a_moved_click_is_accepted_exactly_when_the_game_is_still_won() {
 #[test]
 fn a_board_without_cells_is_proven() {
     for (rows, cols) in [(0, 0), (0, 70), (70, 0)] {
-        assert_eq!(assert_proven(&mut Solver::default(), &Grid::new(rows, cols)).clicks, 0);
+        assert_eq!(assert_proven(&mut Solver::default(), &Grid::new(rows, cols)).0, 0);
     }
 }
 
@@ -143,8 +146,8 @@ fn a_star_of_regions_needs_its_centre_in_the_certificate() {
     // The middle region meets each of the four corners, which do not meet each other.
     let board = Grid::from_fn(5, 5, |row, col| [(0, 2), (2, 0), (2, 4), (4, 2)].contains(&(row, col)));
     let mut solver = Solver::default();
-    let answer = assert_proven(&mut solver, &board).clicks;
-    let proof = solver.proof(&board);
+    let answer = assert_proven(&mut solver, &board).0;
+    let proof = solver.solve(&board).proof();
     assert_eq!(proof.barrier, [Cell { row: 2, col: 2 }]);
     for barrier in [vec![], vec![Cell { row: 0, col: 0 }]] {
         assert!(ProofChecker::default().check(&board, answer, &Proof { barrier, ..proof.clone() }).is_err());
@@ -159,6 +162,6 @@ fn a_legal_solution_that_is_too_long_has_no_proof() {
     let corners = [Cell { row: 0, col: 0 }, Cell { row: 2, col: 2 }];
     for barrier in [&corners[..0], &corners[..1], &corners[1..], &corners] {
         let proof = Proof { clicks: clicks.clone(), barrier: barrier.into() };
-        assert!(ProofChecker::default().check(&board, 4, &proof).unwrap_err().contains("certificate shows only"));
+        assert!(matches!(ProofChecker::default().check(&board, 4, &proof), Err(ProofError::NotMinimal(..4))));
     }
 }

@@ -44,7 +44,7 @@ impl Solve for DominoSolver {
             let neighbours = [(row, col + 1), (row + 1, col)].into_iter().filter(|&near| is_free(near));
             self.edges.extend(neighbours.map(|near| (vertex(cell), vertex(near))));
         }
-        self.dominoes = self.matcher.solve(rows * cols, &self.edges);
+        self.dominoes = self.matcher.solve(rows * cols, &self.edges).len();
         Ok(Counts { answer: self.dominoes, vertices: rows * cols - board.count(), matching: self.dominoes })
     }
 

@@ -10,7 +10,7 @@ mod generate;
 mod regions;
 mod solve;
 
-pub use certify::{Proof, ProofChecker};
+pub use certify::{Proof, ProofChecker, ProofError};
 pub use solve::{Solution, Solver};
 
 use crate::format::decimal;
@@ -50,31 +50,31 @@ impl Puzzle for Minesrev {
 #[derive(Default)]
 struct Workspace {
     solver: Solver,
-    solution: Solution,
+    answer: usize,
     checker: ProofChecker,
 }
 
 impl Solve for Workspace {
     fn solve(&mut self, board: &Grid) -> Result<Counts, BoardError> {
-        self.solution = self.solver.solve(board);
-        let Solution { clicks, regions, pairs } = self.solution;
-        Ok(Counts { answer: clicks, vertices: regions, matching: pairs })
+        let solution = self.solver.solve(board);
+        self.answer = solution.answer();
+        Ok(Counts { answer: self.answer, vertices: solution.regions(), matching: solution.pairs() })
     }
 
     fn write_answer(&self, out: &mut Vec<u8>) {
-        decimal::push(out, self.solution.clicks as u64, b'\n');
+        decimal::push(out, self.answer as u64, b'\n');
     }
 
     fn write_moves(&mut self, board: &Grid, out: &mut Vec<u8>) {
         self.write_answer(out);
-        decimal::push_cells(out, [self.solver.clicks(board)], 0..board.words().len(), [b"\n"]);
+        decimal::push_cells(out, [&self.solver.solution(board).clicks()], 0..board.words().len(), [b"\n"]);
     }
 
     fn certify(&mut self, board: &Grid) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
-        Ok(self.checker.check(board, self.solution.clicks, &self.solver.proof(board))?)
+        Ok(self.checker.check(board, self.answer, &self.solver.solution(board).proof())?)
     }
 
     fn draw(&mut self, board: &Grid, picture: &mut Picture) {
-        draw::draw(&mut self.solver, self.solution, board, picture);
+        draw::draw(self.solver.solution(board), board, picture);
     }
 }

@@ -47,8 +47,9 @@ impl Regions {
     }
 
     /// The cells that [`alone`](Self::alone) counts.
-    pub(super) fn alone_cells(&self, grid: &Grid, cells: &mut Vec<u64>) {
-        grid.cell_mask(cells);
+    pub(super) fn alone_cells(&self, grid: &Grid) -> Grid {
+        let (mut alone, mut cells) = (Grid::new(grid.rows(), grid.cols()), Vec::new());
+        grid.cell_mask(&mut cells);
         cells.resize(self.links.len(), 0);
         dispatch!(simd::level(), simd => {
             for (index, words) in cells.chunks_exact_mut(LANES).enumerate() {
@@ -56,18 +57,21 @@ impl Regions {
                 (u64x8::from_slice(simd, words) & !touched).store_slice(words);
             }
         });
+        alone.words_mut().copy_from_slice(&cells[..grid.words().len()]);
+        alone
     }
 
     /// Lists the position of each region's first cell.
     #[inline(always)]
-    pub(super) fn first_cells(&self, firsts: &mut Vec<u32>) {
-        firsts.resize(self.count + 1, 0);
+    pub(super) fn first_cells(&self) -> Vec<u32> {
+        let mut firsts = vec![0; self.count + 1];
         let mut found = 0;
         for (position, &region) in bits::ones(&self.starts.words).zip(&self.region[1..]) {
             firsts[found] = position as u32;
             found += usize::from(region as usize == found);
         }
         firsts.pop();
+        firsts
     }
 
     pub(super) fn region_at(&self, blank: usize) -> u32 {

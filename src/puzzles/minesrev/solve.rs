@@ -1,93 +1,141 @@
 //! The MINESREV solver: find the regions, match them, and list the clicks on request.
 
+use std::fmt;
+
 use fearless_simd::dispatch;
 
-use super::Proof;
 use super::regions::Regions;
+use super::{Proof, ProofChecker, ProofError};
 use crate::grid::{Cell, Grid, bits};
-use crate::matching::{GeneralMatcher, refill};
+use crate::matching::{GeneralMatcher, Matching};
 use crate::simd;
 
-/// The answer for one board.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Solution {
-    /// The fewest clicks that close every cell.
-    pub clicks: usize,
-    /// The number of blank regions.
-    pub regions: usize,
-    /// How many of the clicks close two regions at once.
-    pub pairs: usize,
-}
-
-/// A reusable MINESREV solver. On a [`Grid`], a set cell is a mine.
+/// A MINESREV solver. On a [`Grid`], a set cell is a mine.
+///
+/// It keeps its buffers, so reuse it for many boards. Called inside a rayon pool, it shares a giant board among the
+/// pool's threads.
 ///
 /// ```
-/// use gridmatch::grid::Grid;
-/// use gridmatch::puzzles::minesrev::{ProofChecker, Solver};
+/// use gridmatch::{Grid, minesrev};
 ///
-/// // ..*..
-/// let board = Grid::from_fn(1, 5, |_, col| col == 2);
-/// let mut solver = Solver::default();
+/// let board: Grid = "..*..".parse()?;
+/// let mut solver = minesrev::Solver::default();
 /// let solution = solver.solve(&board);
-/// assert_eq!((solution.clicks, solution.regions), (3, 2));
-///
-/// let columns: Vec<_> = solver.clicks(&board).set_cells().map(|cell| cell.col).collect();
-/// assert_eq!(columns, [0, 2, 4]);
-/// assert!(ProofChecker::default().check(&board, 3, &solver.proof(&board)).is_ok());
+/// assert_eq!((solution.answer(), solution.regions()), (3, 2));
+/// assert_eq!(solution.clicks().to_string(), "*.*.*\n");
+/// solution.certify()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Default)]
 pub struct Solver {
     regions: Regions,
     matcher: GeneralMatcher,
-    clicks: Grid,
-    cells: Vec<u64>,
-    /// The position of each region's first cell.
-    firsts: Vec<u32>,
-    closed: Vec<bool>,
 }
 
 impl Solver {
-    /// Solves a board, in time close to linear in its cells.
-    pub fn solve(&mut self, board: &Grid) -> Solution {
+    /// Solves a board, in time close to linear in its cells. Every board has a solution.
+    pub fn solve<'a>(&'a mut self, board: &'a Grid) -> Solution<'a> {
         self.regions.find(board);
-        let Regions { count, alone, ref edges, .. } = self.regions;
-        let pairs = self.matcher.solve(count, edges);
-        Solution { clicks: alone + count - pairs, regions: count, pairs }
+        self.matcher.solve(self.regions.count, &self.regions.edges);
+        self.solution(board)
     }
 
-    /// The cells to click, which is legal in any order. `board` is the one last solved.
-    pub fn clicks(&mut self, board: &Grid) -> &Grid {
-        self.regions.alone_cells(board, &mut self.cells);
-        self.clicks.reset(board.rows(), board.cols());
-        let clicks = self.clicks.words_mut();
-        clicks.copy_from_slice(&self.cells[..board.words().len()]);
-        refill(&mut self.closed, self.regions.count, false);
+    /// The last solution again. `board` is the one last solved.
+    pub(super) fn solution<'a>(&'a self, board: &'a Grid) -> Solution<'a> {
+        Solution { board, regions: &self.regions, matching: self.matcher.matching(&self.regions.edges) }
+    }
+}
+
+/// The fewest clicks that close a board. It is displayed as the judge's answer: their number, on a line.
+///
+/// It borrows its solver, so it cannot be used once the solver has gone on to another board:
+///
+/// ```compile_fail,E0499
+/// use gridmatch::{Grid, minesrev};
+///
+/// let (a, b) = (Grid::new(1, 1), Grid::new(2, 2));
+/// let mut solver = minesrev::Solver::default();
+/// let first = solver.solve(&a);
+/// solver.solve(&b);
+/// first.clicks();
+/// ```
+#[derive(Clone, Copy)]
+pub struct Solution<'a> {
+    board: &'a Grid,
+    regions: &'a Regions,
+    matching: Matching<'a>,
+}
+
+impl Solution<'_> {
+    /// The number of clicks.
+    pub fn answer(&self) -> usize {
+        self.regions.alone + self.regions() - self.pairs()
+    }
+
+    /// The number of blank regions.
+    pub fn regions(&self) -> usize {
+        self.regions.count
+    }
+
+    /// How many of the clicks close two regions at once.
+    pub fn pairs(&self) -> usize {
+        self.matching.len()
+    }
+
+    /// The cells to click, as the set cells of a grid. They are legal in any order, and are one optimum of many.
+    pub fn clicks(&self) -> Grid {
+        let mut clicks = self.regions.alone_cells(self.board);
+        let words = clicks.words_mut();
+        let mut closed = vec![false; self.regions.count];
         dispatch!(simd::level(), _ => {
-            self.regions.first_cells(&mut self.firsts);
             for (position, &(a, b)) in bits::ones(&self.regions.links).zip(&self.regions.edges) {
-                if self.matcher.mate(a) == Some(b) && !self.closed[a as usize] {
-                    (self.closed[a as usize], self.closed[b as usize]) = (true, true);
-                    bits::set(clicks, position);
+                if self.matching.mate(a) == Some(b) && !closed[a as usize] {
+                    (closed[a as usize], closed[b as usize]) = (true, true);
+                    bits::set(words, position);
                 }
             }
         });
-        // A number would not do for a region on its own: a neighbour's click may already have closed it.
-        for (&first, _) in self.firsts.iter().zip(&self.closed).filter(|(_, closed)| !**closed) {
-            bits::set(clicks, first as usize);
+        // An unmatched region is clicked on a blank, because a neighbour's click may already have closed its numbers.
+        for (&first, _) in self.regions.first_cells().iter().zip(&closed).filter(|(_, closed)| !**closed) {
+            bits::set(words, first as usize);
         }
-        &self.clicks
+        clicks
     }
 
-    /// The clicks, and the certificate that no fewer will do. `board` is the one last solved.
-    pub fn proof(&mut self, board: &Grid) -> Proof {
-        let clicks = self.clicks(board).clone();
-        let barrier = self.matcher.barrier(&self.regions.edges);
-        let barrier = barrier.iter().map(|&region| board.cell_at(self.firsts[region as usize] as usize));
-        Proof { clicks, barrier: barrier.collect() }
+    /// The clicks, and the certificate that no fewer will do.
+    pub fn proof(&self) -> Proof {
+        let (barrier, firsts) = (self.matching.proof(), self.regions.first_cells());
+        let barrier = barrier.iter().map(|&region| self.board.cell_at(firsts[region as usize] as usize));
+        Proof { clicks: self.clicks(), barrier: barrier.collect() }
     }
 
-    /// The region of a blank cell of the board last solved.
-    pub(super) fn region_at(&self, board: &Grid, cell: Cell) -> usize {
-        self.regions.region_at(cell.row * board.stride() + cell.col) as usize
+    /// Checks the [`proof`](Self::proof) against the board, with code that shares no logic with the solver.
+    ///
+    /// # Errors
+    ///
+    /// Only if the solver has a bug.
+    pub fn certify(&self) -> Result<(), ProofError> {
+        ProofChecker::default().check(self.board, self.answer(), &self.proof())
+    }
+
+    /// The region of a blank cell.
+    pub(super) fn region_at(&self, cell: Cell) -> usize {
+        self.regions.region_at(cell.row * self.board.stride() + cell.col) as usize
+    }
+}
+
+impl fmt::Display for Solution<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.answer())
+    }
+}
+
+impl fmt::Debug for Solution<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solution")
+            .field("answer", &self.answer())
+            .field("regions", &self.regions())
+            .field("pairs", &self.pairs())
+            .finish_non_exhaustive()
     }
 }

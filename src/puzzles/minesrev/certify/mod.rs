@@ -26,6 +26,30 @@ pub struct Proof {
     pub barrier: Vec<Cell>,
 }
 
+/// Why a [`Proof`] does not prove an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ProofError {
+    /// The clicks do not number this answer, or lie on a board of another size.
+    #[error("there are not {0} clicks on a board of this size")]
+    WrongCount(usize),
+    /// This cell of the barrier is not a blank.
+    #[error("the certificate names {0}, which is not a blank")]
+    NotBlank(Cell),
+    /// This cell touches three regions. No board has such a cell, and the proof relies on that.
+    #[error("{0} touches three regions")]
+    ThreeRegions(Cell),
+    /// This click falls on a cell that another click closes.
+    #[error("another click also closes {0}")]
+    AlreadyClosed(Cell),
+    /// The clicks do not close the board.
+    #[error("the clicks leave a cell open")]
+    LeftOpen,
+    /// The clicks close the board, but the barrier shows only that this many are needed.
+    #[error("the certificate shows only that {0} clicks are needed")]
+    NotMinimal(usize),
+}
+
 /// A reusable checker of proofs. It takes time and memory linear in the cells.
 #[derive(Debug, Default)]
 pub struct ProofChecker {
@@ -38,15 +62,19 @@ pub struct ProofChecker {
 
 impl ProofChecker {
     /// Succeeds if `proof` shows that `answer` is the fewest clicks that close `board`.
-    pub fn check(&mut self, board: &Grid, answer: usize, proof: &Proof) -> Result<(), String> {
+    ///
+    /// # Errors
+    ///
+    /// The first flaw that is found in the proof.
+    pub fn check(&mut self, board: &Grid, answer: usize, proof: &Proof) -> Result<(), ProofError> {
         dispatch!(simd::level(), simd => self.check_with(simd, board, answer, proof))
     }
 
     #[inline(always)]
-    fn check_with<S: Simd>(&mut self, simd: S, board: &Grid, answer: usize, proof: &Proof) -> Result<(), String> {
+    fn check_with<S: Simd>(&mut self, simd: S, board: &Grid, answer: usize, proof: &Proof) -> Result<(), ProofError> {
         let (rows, cols) = (board.rows(), board.cols());
         if (proof.clicks.rows(), proof.clicks.cols(), proof.clicks.count()) != (rows, cols, answer) {
-            return Err(format!("there are not {answer} clicks on a board of this size"));
+            return Err(ProofError::WrongCount(answer));
         }
         let Self { labels, components, in_barrier, closed } = self;
         let regions = labels.fill(simd, board) as usize;
@@ -55,7 +83,7 @@ impl ProofChecker {
         for &cell in &proof.barrier {
             let is_inside = cell.row < rows && cell.col < cols;
             match is_inside.then(|| labels.region(cell.row * board.stride() + cell.col)) {
-                None | Some(0) => return Err(format!("the certificate names {cell}, which is no blank")),
+                None | Some(0) => return Err(ProofError::NotBlank(cell)),
                 Some(region) => in_barrier[region as usize] = true,
             }
         }
@@ -73,7 +101,7 @@ impl ProofChecker {
                 let near = labels.regions_round(first + bit);
                 let (low, high) = bounds(near);
                 if near.iter().fold(false, |any, &it| any | (low < it as usize) & (high > it as usize)) {
-                    return Err(format!("{} touches three regions", board.cell_at(first + bit)));
+                    return Err(ProofError::ThreeRegions(board.cell_at(first + bit)));
                 } else if !in_barrier[low] && !in_barrier[high] {
                     components.join(low as u32, high as u32);
                 }
@@ -83,24 +111,20 @@ impl ProofChecker {
             for bit in Ones(touching & clicks) {
                 let (low, high) = bounds(labels.regions_round(first + bit));
                 if closed[low] || closed[high] {
-                    return Err(format!("another click also closes {}", board.cell_at(first + bit)));
+                    return Err(ProofError::AlreadyClosed(board.cell_at(first + bit)));
                 }
                 (closed[low], closed[high]) = (true, true);
                 closed_regions += if low == high { 1 } else { 2 };
             }
         }
         if alone_clicks < alone_cells || closed_regions < regions {
-            return Err("the clicks leave a cell open".into());
+            return Err(ProofError::LeftOpen);
         }
 
         let barrier = in_barrier.iter().filter(|&&inside| inside).count();
         let odd = (1..=regions).filter(|&region| !in_barrier[region] && components.leads_odd(region as u32)).count();
         let fewest = alone_cells + regions - (regions + barrier - odd) / 2;
-        if fewest == answer {
-            Ok(())
-        } else {
-            Err(format!("the certificate shows only that {fewest} clicks are needed"))
-        }
+        if fewest == answer { Ok(()) } else { Err(ProofError::NotMinimal(fewest)) }
     }
 }
 
