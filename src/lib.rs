@@ -23,6 +23,7 @@
 //! | [`report`] | Statistics, comparisons and pictures |
 //! | [`batch`] | Finding files, solving them in parallel, and writing the results |
 //! | [`input`] | From bytes to cases: text and JSON Lines |
+//! | [`judge`] | Checking answers, running solutions, and problem packages |
 //! | [`puzzles`] | MINESREV and Skandi |
 //! | [`puzzle`] | The trait that a puzzle implements, and what is built on it alone |
 //! | [`mod@format`] | Reading and writing boards and answers |
@@ -37,6 +38,7 @@ mod digest;
 pub mod format;
 pub mod grid;
 pub mod input;
+pub mod judge;
 pub mod matching;
 pub mod puzzle;
 pub mod puzzles;

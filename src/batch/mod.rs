@@ -30,8 +30,7 @@ mod portion;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use commands::check::check;
-pub use commands::draw::{Drawing, draw};
+pub use crate::judge::check;
 pub use commands::generate::{Generated, generate, generate_stream};
 pub use commands::options::SolveOptions;
 pub use commands::solve::{Plan, plan, solve};

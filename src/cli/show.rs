@@ -5,7 +5,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use gridmatch::batch::{self, Drawing, Selection};
+use gridmatch::batch::Selection;
+use gridmatch::judge::{self, Drawing};
 use gridmatch::report::{picture_as_svg, picture_as_text};
 
 use super::flags::{self, WhichPuzzle};
@@ -60,7 +61,7 @@ pub(super) fn run(args: &Args) -> Result<u8> {
     };
     let (rows, cols) = args.crop.clone().unwrap_or((0..usize::MAX, 0..usize::MAX));
     let largest = if args.svg.is_some() { LARGEST_SVG } else { LARGEST_TEXT };
-    let picture = match batch::draw(input, puzzles, &Drawing { case: args.case, rows, cols, largest }) {
+    let picture = match judge::draw(input, puzzles, &Drawing { case: args.case, rows, cols, largest }) {
         Ok(picture) => picture,
         Err(fault) => {
             terminal::note(&fault.in_file(&args.file.to_string_lossy()));

@@ -1,7 +1,5 @@
 //! What each batch command does with its files.
 
-pub(super) mod check;
-pub(super) mod draw;
 pub(super) mod generate;
 pub(super) mod options;
 mod repeat;
