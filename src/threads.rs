@@ -3,6 +3,8 @@
 //! Outside a pool, the caller does every part itself, so no thread is ever started from here. It also does when
 //! the other threads are taken: the pipeline's workers keep theirs until every file is read.
 
+use crate::clock::Stopwatch;
+
 /// A board with no more cells than this, or a graph with no more edges, stays on one thread.
 pub(crate) const SMALL: usize = 1 << 18;
 
@@ -25,7 +27,7 @@ pub(crate) fn parts(size: usize, wanted: usize) -> usize {
 pub(crate) fn for_each<T: Send>(mut items: impl Iterator<Item = T> + Send, work: impl Fn(T) + Sync) {
     fn chain<T: Send>(first: T, rest: &mut (impl Iterator<Item = T> + Send), work: &(impl Fn(T) + Sync)) {
         match rest.next() {
-            Some(second) => drop(rayon::join(|| work(first), || chain(second, rest, work))),
+            Some(second) => drop(timed_join(|| work(first), || chain(second, rest, work))),
             None => work(first),
         }
     }
@@ -41,5 +43,16 @@ pub(crate) fn join<A: Send, B: Send>(
     a: impl FnOnce() -> A + Send,
     b: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    if is_shared(size) { rayon::join(a, b) } else { (a(), b()) }
+    if is_shared(size) { timed_join(a, b) } else { (a(), b()) }
+}
+
+/// Does two steps side by side. The wait for another thread's step counts in the case's time, unlike a pause.
+fn timed_join<A: Send, B: Send>(a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+    let step = Stopwatch::start();
+    let (a, (b, helper_ns)) = rayon::join(a, || {
+        let mut watch = Stopwatch::start();
+        (b(), watch.lap())
+    });
+    step.end_shared_step(helper_ns);
+    (a, b)
 }
