@@ -1,12 +1,13 @@
 //! A window of fixed size that slides over a stream of text.
 
 use std::io::{self, Read};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::Place;
 use super::line::Line;
+use crate::clock::Stopwatch;
 use crate::grid::pack::OVERREAD;
 
 /// The bytes in view at once. Only rows may be longer.
@@ -48,7 +49,7 @@ impl<R: Read> Scanner<R> {
 
     #[cold]
     fn slide(&mut self, wanted: usize) -> io::Result<()> {
-        let began = Instant::now();
+        let mut watch = Stopwatch::start();
         self.buffer.copy_within(self.start..self.end, 0);
         self.passed += self.start as u64;
         (self.start, self.end) = (0, self.end - self.start);
@@ -60,7 +61,7 @@ impl<R: Read> Scanner<R> {
                 Err(error) => return Err(error),
             }
         }
-        self.waited += began.elapsed();
+        self.waited += Duration::from_nanos(watch.lap());
         Ok(())
     }
 
