@@ -24,8 +24,8 @@ fn main() {
             let mut edge = |_| (random.next_u32() % reach, random.next_u32() % reach);
             let graphs: Vec<Vec<_>> = (0..count).map(|_| (0..4 * side).map(&mut edge).collect()).collect();
             let (ours, size) = time(&graphs, |edges| match is_bipartite {
-                true => bipartite.solve(side as usize, side as usize, edges),
                 false => general.solve(2 * side as usize, edges).len(),
+                true => bipartite.solve(side as usize, side as usize, edges).len(),
             });
             let kind = if is_bipartite { "bipartite" } else { "general" };
             print!("{kind:9} {:>7} vertices, {:>7} edges: {ours:9.1} µs", 2 * side, 4 * side);

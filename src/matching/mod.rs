@@ -11,7 +11,7 @@ mod greedy;
 
 use adjacency::Adjacency;
 pub(crate) use adjacency::PIECE;
-pub use bipartite::{BipartiteMatcher, VertexCover};
+pub use bipartite::{BipartiteMatcher, BipartiteMatching, VertexCover};
 pub use general::{GeneralMatcher, Matching};
 
 /// Stands for "no vertex".

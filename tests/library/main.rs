@@ -1,5 +1,6 @@
 //! The library, through its public items alone, against truth that is found another way.
 
+mod bipartite;
 mod format;
 mod grid;
 mod matching;

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use gridmatch::matching::{BipartiteMatcher, GeneralMatcher};
+use gridmatch::matching::GeneralMatcher;
 use petgraph::unionfind::UnionFind;
 use proptest::prelude::*;
 use rand_chacha::ChaCha8Rng;
@@ -10,7 +10,7 @@ use crate::seeded;
 use crate::truth::{Edges, maximum_matching};
 
 /// Edges whose ends are at most `reach` apart. Short ones make long paths and nested blossoms.
-fn random_edges(sides: (u32, u32), count: u32, reach: u32, seed: u64) -> Edges {
+pub(crate) fn random_edges(sides: (u32, u32), count: u32, reach: u32, seed: u64) -> Edges {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let edge = |_| {
         let from = random.next_u32() % sides.0;
@@ -41,22 +41,6 @@ fn proven_general(matcher: &mut GeneralMatcher, vertices: u32, edges: &[(u32, u3
     size
 }
 
-fn proven_bipartite(matcher: &mut BipartiteMatcher, (lefts, rights): (u32, u32), edges: &[(u32, u32)]) -> usize {
-    let size = matcher.solve(lefts as usize, rights as usize, edges);
-    let known: HashSet<_> = edges.iter().copied().collect();
-    let pairs: Edges = (0..lefts).filter_map(|left| Some((left, matcher.mate(left)?))).collect();
-    assert!(pairs.iter().all(|pair| known.contains(pair)));
-    assert_eq!((pairs.len(), pairs.iter().map(|pair| pair.1).collect::<HashSet<_>>().len()), (size, size));
-    let cover = matcher.cover();
-    assert_eq!(cover.left.len() + cover.right.len(), size);
-    assert!(
-        edges
-            .iter()
-            .all(|(left, right)| cover.left.binary_search(left).is_ok() || cover.right.binary_search(right).is_ok())
-    );
-    size
-}
-
 proptest! {
     #![proptest_config(seeded(3000))]
 
@@ -66,45 +50,24 @@ proptest! {
         let size = proven_general(&mut GeneralMatcher::default(), vertices, &edges);
         prop_assert_eq!(size, maximum_matching(vertices as usize, &edges).len());
     }
-
-    #[test]
-    fn bipartite_agrees_with_petgraph(sides in (1..80u32, 1..80u32), count in 0..250u32, reach in 2..80u32, seed: u64) {
-        let edges = random_edges(sides, count, reach, seed);
-        let size = proven_bipartite(&mut BipartiteMatcher::default(), sides, &edges);
-        let joined: Edges = edges.iter().map(|&(left, right)| (left, sides.0 + right)).collect();
-        prop_assert_eq!(size, maximum_matching((sides.0 + sides.1) as usize, &joined).len());
-    }
 }
 
 #[test]
 fn reused_matchers_prove_large_and_small_graphs() {
-    let (mut general, mut bipartite) = (GeneralMatcher::default(), BipartiteMatcher::default());
+    let mut general = GeneralMatcher::default();
     for (seed, (vertices, tenths, reach)) in
         (0..).zip([(60_000, 30, 40), (5, 10, 5), (60_000, 16, 60_000), (900, 20, 6), (70_000, 25, 300)])
     {
         let edges = random_edges((vertices, vertices), vertices * tenths / 10, reach, seed);
         proven_general(&mut general, vertices, &edges);
-        proven_bipartite(&mut bipartite, (vertices, vertices), &edges);
     }
-    assert_eq!((proven_general(&mut general, 0, &[]), proven_bipartite(&mut bipartite, (0, 0), &[])), (0, 0));
-}
-
-#[test]
-fn threads_that_contend_for_vertices_prove_a_large_graph() {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(6).build().unwrap();
-    let mut matcher = BipartiteMatcher::default();
-    for (seed, (sides, reach)) in (0..).zip([((100_000, 100_000), 100_000), ((90_000, 90_000), 30), ((99_000, 900), 5)])
-    {
-        let edges = random_edges(sides, 300_000, reach, seed);
-        pool.install(|| proven_bipartite(&mut matcher, sides, &edges));
-    }
+    assert_eq!(proven_general(&mut general, 0, &[]), 0);
 }
 
 #[test]
 fn an_end_out_of_range_is_refused() {
     for edge in [(1, 2), (2, 1), (1, u32::MAX)] {
         let edges = [(0, 0), (1, 1), edge];
-        assert!(std::panic::catch_unwind(|| BipartiteMatcher::default().solve(2, 2, &edges)).is_err());
         assert!(std::panic::catch_unwind(|| GeneralMatcher::default().solve(2, &edges).len()).is_err());
     }
 }
@@ -114,6 +77,4 @@ fn long_paths_and_cycles_need_no_stack() {
     const LEN: u32 = 300_001;
     let cycle: Edges = (0..LEN).map(|vertex| (vertex, (vertex + 1) % LEN)).collect();
     assert_eq!(proven_general(&mut GeneralMatcher::default(), LEN, &cycle), 150_000);
-    let zigzag: Edges = (0..LEN).flat_map(|vertex| [(vertex, vertex), (vertex, (vertex + 1).min(LEN - 1))]).collect();
-    assert_eq!(proven_bipartite(&mut BipartiteMatcher::default(), (LEN, LEN), &zigzag), LEN as usize);
 }

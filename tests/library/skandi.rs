@@ -1,16 +1,17 @@
 use gridmatch::grid::{Cell, Grid};
 use gridmatch::puzzle::Puzzle;
 use gridmatch::puzzles::minesrev::Minesrev;
-use gridmatch::puzzles::skandi::{Direction, Skandi, Solver, check_proof};
+use gridmatch::puzzles::skandi::{Direction, ProofError, Skandi, Solver, check_proof};
 
 use crate::truth::{self, Question};
 use crate::{WIDTHS, every_board, patterned, random};
 
 /// Solves, and checks the proof and the printed answer.
 fn proven(solver: &mut Solver, board: &Grid) -> Option<Vec<Question>> {
-    let solution = solver.solve(board).ok()?.clone();
+    let solution = solver.solve(board).ok()?;
     let questions: Vec<_> = solution.questions().collect();
-    assert_eq!(check_proof(board, solution.size(), questions.clone(), &solver.witnesses()), Ok(()), "{board:?}");
+    assert_eq!(check_proof(board, solution.answer(), questions.clone(), solution.proof()), Ok(()), "{board:?}");
+    assert_eq!(solution.certify(), Ok(()));
     let line = |(cell, direction): &Question| {
         format!(
             "{} {} {}\n",
@@ -19,9 +20,7 @@ fn proven(solver: &mut Solver, board: &Grid) -> Option<Vec<Question>> {
             if *direction == Direction::Across { "DESNO" } else { "DOLJE" }
         )
     };
-    let mut text = Vec::new();
-    solution.write(&mut text);
-    assert!(text == format!("{}\n{}", questions.len(), questions.iter().map(line).collect::<String>()).as_bytes());
+    assert!(solution.to_string() == format!("{}\n{}", questions.len(), questions.iter().map(line).collect::<String>()));
     Some(questions)
 }
 
@@ -141,9 +140,9 @@ fn an_unfillable_cell_is_named() {
 fn damaged_proofs_are_rejected() {
     let (board, mut solver) = (random(&Skandi, 14, 14, 0.25, 4), Solver::default());
     let questions = proven(&mut solver, &board).unwrap();
-    let (witnesses, size) = (solver.witnesses(), questions.len());
+    let (witnesses, size) = (solver.solve(&board).unwrap().proof(), questions.len());
     let passes = |answer, questions: &[Question], witnesses: &[Cell]| {
-        check_proof(&board, answer, questions.to_vec(), witnesses).is_ok()
+        check_proof(&board, answer, questions.to_vec(), witnesses.to_vec()).is_ok()
     };
     assert!(!passes(size - 1, &questions, &witnesses) && !passes(size + 1, &questions, &witnesses));
     let words = truth::words(&board);
@@ -165,4 +164,23 @@ fn damaged_proofs_are_rejected() {
     for cell in truth::cells(&board).chain([Cell { row: 14, col: 0 }]) {
         assert!(!passes(size + 1, &[&questions[..], &[*spare]].concat(), &[&witnesses[..], &[cell]].concat()));
     }
+}
+
+#[test]
+fn each_flaw_in_a_proof_has_its_own_error() {
+    // 111
+    // 100
+    // 100
+    let board = Grid::from_fn(3, 3, |row, col| row == 0 || col == 0);
+    let at = |row, col| Cell { row, col };
+    let rows = [(at(1, 0), Direction::Across), (at(2, 0), Direction::Across)];
+    let check = |questions: [Question; 2], witnesses: &[Cell]| check_proof(&board, 2, questions, witnesses.to_vec());
+    let diagonal = [at(1, 1), at(2, 2)];
+    assert_eq!(check(rows, &diagonal), Ok(()));
+    let corner = (at(0, 0), Direction::Down);
+    assert_eq!(check([rows[0], corner], &diagonal), Err(ProofError::NoSuchQuestion(corner.0, corner.1)));
+    assert_eq!(check(rows, &[at(1, 1), at(0, 2)]), Err(ProofError::BadWitness(at(0, 2))));
+    assert_eq!(check(rows, &[at(1, 1)]), Err(ProofError::WrongCount { answer: 2, questions: 2, witnesses: 1 }));
+    assert_eq!(check([rows[0], (at(0, 1), Direction::Down)], &diagonal), Err(ProofError::StaysEmpty(at(2, 2))));
+    assert_eq!(check(rows, &[at(1, 1), at(2, 1)]), Err(ProofError::SharedQuestion(at(2, 1))));
 }

@@ -4,12 +4,14 @@
 //! breadth-first search makes the labels exact now and then, and its last run gives the minimum vertex
 //! cover. The two sides swap roles when that pays. Threads share both steps on a large graph.
 
+mod matching;
 mod node;
 mod push;
 mod search;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+pub use matching::{BipartiteMatching, VertexCover};
 use node::{FAR, Node, State};
 use push::{Labels, Pusher, match_greedily};
 use search::Search;
@@ -20,19 +22,10 @@ use crate::threads;
 /// Swapping the sides forgets the labels, so the bound on the worst case needs an end to it.
 const MOST_FLIPS: usize = 32;
 
-/// A set of vertices that touches every edge. One as large as a matching proves both optimal (König).
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct VertexCover {
-    /// The left vertices in the cover, in order.
-    pub left: Vec<u32>,
-    /// The right vertices in the cover, in order.
-    pub right: Vec<u32>,
-}
-
 /// A reusable solver for maximum matching in bipartite graphs.
 ///
 /// The worst case is O(V·E); a handful of passes over the edges is usual. Tested against petgraph and
-/// by its certificates in `tests/library/matching.rs`.
+/// by its certificates in `tests/library/bipartite.rs`.
 ///
 /// Called inside a rayon pool, it shares a graph of over 2^18 edges among the pool's threads. Which
 /// maximum matching is found may then vary from run to run.
@@ -41,8 +34,9 @@ pub struct VertexCover {
 /// use gridmatch::matching::BipartiteMatcher;
 ///
 /// let mut matcher = BipartiteMatcher::default();
-/// assert_eq!(matcher.solve(3, 3, &[(0, 0), (1, 0), (2, 1), (2, 2)]), 2);
-/// let cover = matcher.cover();
+/// let matching = matcher.solve(3, 3, &[(0, 0), (1, 0), (2, 1), (2, 2)]);
+/// assert_eq!(matching.len(), 2);
+/// let cover = matching.proof();
 /// assert_eq!((cover.left, cover.right), (vec![2], vec![0]));
 /// ```
 #[derive(Debug, Default)]
@@ -58,31 +52,26 @@ pub struct BipartiteMatcher {
 }
 
 impl BipartiteMatcher {
-    /// Finds a maximum matching of the `(left, right)` edges and returns its size.
+    /// Finds a maximum matching of the `(left, right)` edges.
     ///
-    /// Panics if an end is out of range, or if a side has 2^29 vertices or more.
-    pub fn solve(&mut self, lefts: usize, rights: usize, edges: &[(u32, u32)]) -> usize {
+    /// # Panics
+    ///
+    /// If an end is out of range, or if a side has 2^29 vertices or more.
+    pub fn solve(&mut self, lefts: usize, rights: usize, edges: &[(u32, u32)]) -> BipartiteMatching<'_> {
         assert!(lefts.max(rights) < 1 << 29, "too many vertices");
         assert!(edges.iter().all(|&(_, right)| (right as usize) < rights), "an end is out of range");
         self.left.fill(lefts, edges.iter().copied());
         self.solve_loaded(rights);
-        self.nodes.iter().filter(|node| node.get().mate != NONE).count()
+        BipartiteMatching::new(self)
     }
 
-    /// The right vertex that the left vertex `left` is matched to.
-    pub fn mate(&self, left: u32) -> Option<u32> {
+    /// The right vertex that the last graph's vertex `left` is matched to.
+    #[inline]
+    pub(crate) fn mate(&self, left: u32) -> Option<u32> {
         Some(self.nodes[left as usize].get().mate).filter(|&mate| mate != NONE)
     }
 
-    /// The certificate for the last [`solve`](Self::solve): the minimum vertex cover with the most left
-    /// vertices. It is unique, so it does not depend on which maximum matching was found.
-    pub fn cover(&self) -> VertexCover {
-        VertexCover {
-            left: (0..self.nodes.len() as u32).filter(|&left| self.covers_left(left)).collect(),
-            right: (0..self.rights as u32).filter(|&right| self.search.has_reached(right)).collect(),
-        }
-    }
-
+    /// Whether `left` is in the last graph's [`VertexCover`].
     #[inline]
     pub(crate) fn covers_left(&self, left: u32) -> bool {
         self.nodes[left as usize].get().label >= FAR

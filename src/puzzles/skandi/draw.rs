@@ -1,6 +1,7 @@
 //! A Skandi board with its chosen questions and the words that they fill.
 
-use super::{Direction, Solution};
+use super::Direction;
+use super::cover::Cover;
 use crate::format::plural;
 use crate::grid::{Cell, Grid};
 use crate::puzzle::{Ink, Mark, Picture, Tile};
@@ -9,7 +10,7 @@ const ACROSS: Tile = Tile { ink: Ink::Group(0), text: Some('─'), mark: None };
 const DOWN: Tile = Tile { ink: Ink::Group(1), text: Some('│'), mark: None };
 const BOTH: Tile = Tile { ink: Ink::Group(2), text: Some('┼'), mark: None };
 
-pub(super) fn draw(solution: &Solution, board: &Grid, picture: &mut Picture) {
+pub(super) fn draw(solution: &Cover, board: &Grid, picture: &mut Picture) {
     let filled = |mark| Tile { ink: Ink::Solid, text: None, mark };
     for (index, Cell { row, col }) in picture.cells().enumerate().filter(|(_, cell)| board.get(cell.row, cell.col)) {
         picture.tiles[index] = filled(match (solution.across.get(row, col), solution.down.get(row, col)) {

@@ -5,14 +5,16 @@
 
 mod certify;
 mod check;
+mod cover;
 mod draw;
 mod generate;
 mod kernel;
 mod solution;
 mod solve;
 
-pub use certify::check_proof;
-pub use solution::{Direction, Solution};
+pub use certify::{ProofError, check_proof};
+pub use cover::Direction;
+pub use solution::Solution;
 pub use solve::Solver;
 
 use crate::format::Words;
@@ -63,23 +65,23 @@ impl Puzzle for Skandi {
 
 impl Solve for Solver {
     fn solve(&mut self, board: &Grid) -> Result<Counts, BoardError> {
-        let solution = Solver::solve(self, board)?;
-        Ok(Counts { answer: solution.size, vertices: solution.all_questions, matching: solution.size })
+        let answer = Solver::solve(self, board)?.answer();
+        Ok(Counts { answer, vertices: self.cover.all_questions, matching: answer })
     }
 
     fn write_answer(&self, out: &mut Vec<u8>) {
-        self.solution().write(out);
+        self.cover.write(out);
     }
 
     fn take_long_answer(&mut self) -> Option<Box<dyn LongAnswer>> {
-        (self.solution().pieces() > 1).then(|| Box::new(self.take_solution()) as _)
+        (self.cover.pieces() > 1).then(|| Box::new(std::mem::take(&mut self.cover)) as _)
     }
 
     fn certify(&mut self, board: &Grid) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
-        Ok(check_proof(board, self.solution().size, self.solution().questions(), &self.witnesses())?)
+        Ok(Solution { solver: self, board }.certify()?)
     }
 
     fn draw(&mut self, board: &Grid, picture: &mut Picture) {
-        draw::draw(self.solution(), board, picture);
+        draw::draw(&self.cover, board, picture);
     }
 }

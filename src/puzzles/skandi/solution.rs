@@ -1,77 +1,66 @@
-//! A set of questions to answer.
+//! What a solved board can be asked.
 
-use std::ops::Range;
+use std::fmt;
 
-use crate::format::decimal;
+use super::{Direction, ProofError, Solver, check_proof};
 use crate::grid::{Cell, Grid};
 use crate::puzzle::LongAnswer;
 
-/// On average. That much text stays in the second-level cache.
-const LINES_IN_PIECE: usize = 1 << 14;
-
-/// The way that a question's word runs from its filled cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Direction {
-    /// To the right: `DESNO`.
-    Across,
-    /// Down: `DOLJE`.
-    Down,
+/// The fewest questions that fill a board. It is displayed as the judge's answer.
+///
+/// It borrows the solver, so it cannot be mistaken for the solution of a later board:
+///
+/// ```compile_fail,E0499
+/// use gridmatch::{grid::Grid, puzzles::skandi::Solver};
+///
+/// let (a, b) = (Grid::from_fn(3, 3, |row, _| row == 0), Grid::from_fn(5, 5, |_, col| col == 0));
+/// let mut solver = Solver::default();
+/// let first = solver.solve(&a).unwrap();
+/// let second = solver.solve(&b).unwrap();
+/// first.questions();
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Solution<'a> {
+    pub(super) solver: &'a Solver,
+    pub(super) board: &'a Grid,
 }
 
-/// The fewest questions that fill a board.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Solution {
-    /// The filled cells whose across question is chosen.
-    pub(super) across: Grid,
-    pub(super) down: Grid,
-    pub(super) size: usize,
-    /// The questions that the board has, chosen or not.
-    pub(super) all_questions: usize,
-}
-
-impl Solution {
-    pub(super) fn reset(&mut self, rows: usize, cols: usize) {
-        self.across.reset(rows, cols);
-        self.down.reset(rows, cols);
-        (self.size, self.all_questions) = (0, 0);
-    }
-
+impl<'a> Solution<'a> {
     /// The number of questions.
-    pub fn size(&self) -> usize {
-        self.size
+    pub fn answer(&self) -> usize {
+        self.solver.cover.size
     }
 
     /// Each question's filled cell and direction, in row-major order, across first where a cell has both.
-    pub fn questions(&self) -> impl Iterator<Item = (Cell, Direction)> {
-        let mut across = self.across.set_cells().map(|cell| (cell, Direction::Across)).peekable();
-        let mut down = self.down.set_cells().map(|cell| (cell, Direction::Down)).peekable();
-        std::iter::from_fn(move || match (across.peek(), down.peek()) {
-            (Some(a), Some(d)) if d < a => down.next(),
-            _ => across.next().or_else(|| down.next()),
-        })
+    pub fn questions(&self) -> impl Iterator<Item = (Cell, Direction)> + use<'a> {
+        self.solver.cover.questions()
     }
 
-    /// Appends the solution in the judge's format.
-    pub fn write(&self, out: &mut Vec<u8>) {
-        self.write_words(0..self.across.words().len(), out);
+    /// The witnesses, in row-major order: as many empty cells as there are questions, no two of which one
+    /// question can fill. So no fewer questions will do. [`check_proof`] checks them.
+    ///
+    /// If threads shared the board, the witnesses may vary from run to run.
+    pub fn proof(&self) -> Vec<Cell> {
+        self.solver.witnesses().set_cells().collect()
     }
 
-    fn write_words(&self, words: Range<usize>, out: &mut Vec<u8>) {
-        if words.start == 0 {
-            decimal::push(out, self.size as u64, b'\n');
-        }
-        decimal::push_cells(out, [&self.across, &self.down], words, [b" DESNO\n", b" DOLJE\n"]);
+    /// Checks the questions and the [`proof`](Self::proof) against the board, in linear time.
+    ///
+    /// # Errors
+    ///
+    /// Only if the solver has a bug.
+    pub fn certify(&self) -> Result<(), ProofError> {
+        check_proof(self.board, self.answer(), self.questions(), self.solver.witnesses().set_cells())
     }
 }
 
-impl LongAnswer for Solution {
-    fn pieces(&self) -> usize {
-        self.size.div_ceil(LINES_IN_PIECE).max(1)
-    }
-
-    fn write_piece(&self, piece: usize, out: &mut Vec<u8>) {
-        let len = self.across.words().len();
-        let words = len.div_ceil(self.pieces());
-        self.write_words(len.min(piece * words)..len.min((piece + 1) * words), out);
+impl fmt::Display for Solution<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (cover, mut text) = (&self.solver.cover, Vec::new());
+        (0..cover.pieces()).try_for_each(|piece| {
+            text.clear();
+            cover.write_piece(piece, &mut text);
+            f.write_str(str::from_utf8(&text).map_err(|_| fmt::Error)?)
+        })
     }
 }

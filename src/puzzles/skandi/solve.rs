@@ -1,12 +1,16 @@
 //! The Skandi solver: peel on bit strings, match what is left, and read off the canonical cover.
 //!
 //! Runs of empty cells are the vertices, across on one side and down on the other, and each empty
-//! cell is an edge. With Z the runs that alternating paths reach from unmatched across runs, the
-//! canonical cover is the across runs outside Z and the down runs inside it (König).
+//! cell is an edge. To *peel* is to match a run that has one edge left, which needs no search.
+//! The edges that peeling leaves are *live*, and form the *kernel*.
+//!
+//! Let Z be the runs that alternating paths reach from unmatched across runs. The canonical cover is the
+//! across runs outside Z and the down runs inside it (König).
 
 use fearless_simd::{dispatch, prelude::*};
 
 use super::Solution;
+use super::cover::Cover;
 use super::kernel::Kernel;
 use crate::grid::bits::{self, update, update_with_both};
 use crate::grid::sweep::{Runs, axes};
@@ -26,8 +30,9 @@ use crate::simd;
 /// let board = Grid::from_fn(2, 4, |row, col| row == 0 || col == 0);
 /// let mut solver = Solver::default();
 /// let solution = solver.solve(&board)?;
-/// assert_eq!(solution.size(), 1);
+/// assert_eq!(solution.answer(), 1);
 /// assert_eq!(solution.questions().next(), Some((Cell { row: 1, col: 0 }, Direction::Across)));
+/// assert_eq!(solution.to_string(), "1\n2 1 DESNO\n");
 /// # Ok::<(), gridmatch::puzzle::BoardError>(())
 /// ```
 #[derive(Debug, Default)]
@@ -41,11 +46,11 @@ pub struct Solver {
     unforced: Vec<u64>,
     /// The edges that peeling matched.
     peeled: Vec<u64>,
-    /// The edges that peeling left. Once they are matched, it is working space, as the solution's grids are
-    /// until the end: on a board that needs little search, fresh memory is most of the time.
+    /// The edges that peeling left. Once they are matched, this is reused as working space, and so are the
+    /// cover's grids before they are filled in. On an easy board, touching fresh memory takes most of the time.
     alive: Vec<u64>,
     kernel: Kernel,
-    solution: Solution,
+    pub(super) cover: Cover,
 }
 
 impl Solver {
@@ -53,40 +58,33 @@ impl Solver {
     ///
     /// Takes the time of one bipartite matching, on the part of the board that peeling leaves. Called inside
     /// a rayon pool, it shares a large part among the pool's threads.
-    /// Fails if no question can fill some empty cell.
-    pub fn solve(&mut self, board: &Grid) -> Result<&Solution, BoardError> {
+    ///
+    /// # Errors
+    ///
+    /// If no question can fill some empty cell.
+    pub fn solve<'a>(&'a mut self, board: &'a Grid) -> Result<Solution<'a>, BoardError> {
         dispatch!(simd::level(), simd => self.solve_with(simd, board))?;
-        Ok(&self.solution)
+        Ok(Solution { solver: self, board })
     }
 
-    pub(super) fn solution(&self) -> &Solution {
-        &self.solution
-    }
-
-    /// Gives up the last solution, and so its certificate.
-    pub(super) fn take_solution(&mut self) -> Solution {
-        std::mem::take(&mut self.solution)
-    }
-
-    /// The certificate for the last solution: as many empty cells as it has questions, no two of which
-    /// one question can fill. So no smaller cover exists.
-    pub fn witnesses(&self) -> Vec<Cell> {
-        if self.solution.size == 0 {
-            return Vec::new();
+    /// The cells of a maximum matching of the last board: one for each question of its cover.
+    pub(super) fn witnesses(&self) -> Grid {
+        let mut witnesses = Grid::new(self.cover.across.rows(), self.cover.across.cols());
+        if self.cover.size > 0 {
+            let marks = witnesses.words_mut();
+            marks.copy_from_slice(&self.peeled);
+            self.kernel.mark_matching(self.cover.across.stride(), marks);
+            if self.has_forced {
+                dispatch!(simd::level(), simd => self.mark_forcing(simd, marks));
+            }
         }
-        let board = &self.solution.across;
-        let mut witnesses = self.peeled.clone();
-        self.kernel.mark_matching(board.stride(), &mut witnesses);
-        if self.has_forced {
-            dispatch!(simd::level(), simd => self.mark_forcing(simd, &mut witnesses));
-        }
-        bits::ones(&witnesses).map(|position| board.cell_at(position)).collect()
+        witnesses
     }
 
     /// Marks the first of the cells that force each forced question.
     #[inline(always)]
     fn mark_forcing<S: Simd>(&self, simd: S, marks: &mut [u64]) {
-        let board = &self.solution.across;
+        let board = &self.cover.across;
         let (mut forcing, mut repeats) = (vec![0; marks.len()], vec![0; marks.len()]);
         let [across, down] = axes(simd, &self.open, board.stride());
         for (unasked, forced, by_rows) in [(across, down, true), (down, across, false)] {
@@ -99,7 +97,7 @@ impl Solver {
 
     #[inline(always)]
     fn solve_with<S: Simd>(&mut self, simd: S, board: &Grid) -> Result<(), BoardError> {
-        self.solution.reset(board.rows(), board.cols());
+        self.cover.reset(board.rows(), board.cols());
         if bits::count(board.words()) == board.rows() * board.cols() {
             return Ok(());
         }
@@ -145,8 +143,7 @@ impl Solver {
     #[inline(always)]
     fn peel<S: Simd>(&mut self, simd: S, stride: usize) {
         let [across, down] = axes(simd, &self.open, stride);
-        let (alive, leaves, taken) =
-            (&mut self.alive, self.solution.across.words_mut(), self.solution.down.words_mut());
+        let (alive, leaves, taken) = (&mut self.alive, self.cover.across.words_mut(), self.cover.down.words_mut());
         alive.clone_from(if self.has_forced { &self.unforced } else { &self.open });
         refill(&mut self.peeled, alive.len(), 0);
         let mut left = bits::count(alive);
@@ -166,7 +163,8 @@ impl Solver {
                     return;
                 }
             }
-            // A round costs about as much for each word as the matcher does for each cell.
+            // A round spends about as long on a word of 64 cells as the matcher would on one cell. So it pays only
+            // while it removes a cell for each word.
             if before - left < alive.len() {
                 return;
             }
@@ -175,11 +173,11 @@ impl Solver {
 
     /// Finds Z. The matcher knows it inside the kernel; from there, and from the across runs that
     /// peeling left unmatched, it floods back through the peeled edges in as many rounds as they took.
-    /// Leaves in the solution the cells of the across runs in Z, and those of the down runs.
+    /// Leaves in `cover` the cells of the across runs in Z, and those of the down runs.
     #[inline(always)]
     fn reach<S: Simd>(&mut self, simd: S, stride: usize) {
         let [across, down] = axes(simd, &self.open, stride);
-        let (reached_across, reached_down) = (self.solution.across.words_mut(), self.solution.down.words_mut());
+        let (reached_across, reached_down) = (self.cover.across.words_mut(), self.cover.down.words_mut());
         let (edges, fresh) = (if self.has_forced { &self.unforced } else { &self.open }, &mut self.alive);
         reached_across.copy_from_slice(&self.peeled);
         self.kernel.mark_covered_across(reached_across);
@@ -201,7 +199,7 @@ impl Solver {
     /// Turns the cells of the chosen runs into the filled cells that hold their questions.
     #[inline(always)]
     fn read_cover(&mut self, board: &Grid) {
-        let Solution { across, down, size, all_questions } = &mut self.solution;
+        let Cover { across, down, size, all_questions } = &mut self.cover;
         update(across.words_mut(), &self.open, |reached, open| open & !reached);
         for ((questions, forced), step) in [across, down].into_iter().zip(&self.forced).zip([1, board.stride()]) {
             let (questions, holders) = (questions.words_mut(), &mut self.alive[..]);
