@@ -44,6 +44,11 @@ pub(crate) struct Digest {
 }
 
 impl Digest {
+    /// For the part of a file that starts at `offset`, which is a multiple of [`BLOCK`].
+    pub(crate) fn at(offset: u64) -> Self {
+        Self { len: offset, ..Self::default() }
+    }
+
     pub(crate) fn add(&mut self, mut bytes: &[u8]) {
         while !bytes.is_empty() {
             let (number, room) = (self.len / BLOCK as u64, BLOCK - (self.len % BLOCK as u64) as usize);

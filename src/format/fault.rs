@@ -72,13 +72,13 @@ pub fn printable(text: &str) -> String {
 }
 
 /// The start of some text from a file, quoted for a message.
-pub(super) fn excerpt(text: &[u8]) -> String {
+pub(crate) fn excerpt(text: &[u8]) -> String {
     let start = String::from_utf8_lossy(&text[..text.len().min(24)]);
     format!("\"{}{}\"", start.escape_debug(), if text.len() > 24 { "…" } else { "" })
 }
 
 /// The character that `text` starts with, named for a message.
-pub(super) fn character(text: &[u8]) -> String {
+pub(crate) fn character(text: &[u8]) -> String {
     match text[..text.len().min(4)].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next()) {
         Some(character) if character.is_ascii() => format!("{character:?}"),
         Some(character) => format!("{character:?} (U+{:04X})", u32::from(character)),

@@ -6,9 +6,11 @@
 //! size  = rows columns | side
 //! ```
 //!
-//! Blank lines, `#` comments and padding may stand anywhere, and cells may stand apart.
+//! *Filler* (blank lines, `#` comments and Markdown fences) may stand between lines, and cells may stand apart.
+//! An *alphabet* is the characters of one puzzle's cells. A *bare* board has no size.
 //! `docs/formats.md` has the details.
 
+mod boards;
 mod cells;
 pub(crate) mod decimal;
 mod diagnose;
@@ -17,16 +19,23 @@ mod framing;
 mod line;
 mod origin;
 mod reader;
+mod row;
 mod rows;
 mod scanner;
+mod titles;
+mod unread;
 mod words;
 
+pub(crate) use boards::{Boards, Bookmark};
 pub use cells::{Cells, CellsError};
-pub(crate) use fault::plural;
 pub use fault::{Fault, Place, printable};
-pub(crate) use framing::starts_like_a_board;
+pub(crate) use fault::{character, excerpt, plural};
+pub(crate) use line::{Line, Numbers, alphabet_of};
 pub use origin::Origin;
 pub use reader::Reader;
+pub(crate) use row::Row;
+pub(crate) use scanner::{Decoded, Scanner, WINDOW, decoded};
+pub(crate) use unread::{cells_of, holds_boards, other_cells};
 pub use words::Words;
 
 use crate::grid::{Grid, Symbols};

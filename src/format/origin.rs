@@ -1,6 +1,7 @@
 //! From a cell of a board back to its line and column.
 
 use super::Place;
+use super::row::Row;
 use crate::grid::Cell;
 
 /// Where a board's cells stand in its file.
@@ -15,6 +16,11 @@ pub struct Origin {
 impl Origin {
     pub(super) fn plain(line: u64) -> Self {
         Self { first: Place { line, column: 1 }, line_step: 1, column_step: 1 }
+    }
+
+    pub(super) fn of_row(line: u64, row: &Row) -> Self {
+        let column_step = if row.width > 1 { row.starts[1] - row.starts[0] } else { 1 };
+        Self { first: Place { line, column: row.starts[0] as u64 }, line_step: 1, column_step: column_step as u64 }
     }
 
     /// The place of a cell. If the rows are unevenly spaced, the line is that of the first row.
@@ -32,12 +38,14 @@ impl Origin {
         self.place(Cell { row: 0, col })
     }
 
-    /// Notes the column of a row's first or second cell.
-    pub(super) fn note_cell(&mut self, index: usize, column: usize) {
-        match index {
-            0 => self.first.column = column as u64,
-            _ => self.column_step = column as u64 - self.first.column,
-        }
+    /// A place in the first row's line.
+    pub(super) fn in_line(&self, column: usize) -> Place {
+        Place { column: column as u64, ..self.first }
+    }
+
+    /// The origin of a board that stands `lines` further down.
+    pub(crate) fn below(self, lines: u64) -> Self {
+        Self { first: Place { line: self.first.line + lines, ..self.first }, ..self }
     }
 
     /// Notes where row number `index` of the board stands.

@@ -3,26 +3,37 @@
 use std::io::Read;
 
 use super::fault::excerpt;
-use super::scanner::Scanner;
+use super::scanner::{Decoded, Scanner, decoded};
 use super::{Fault, Place};
 
 /// No word of an answer is longer. A longer one is cut here, and so matches nothing.
 const LONGEST: usize = 32;
 
+/// White space as C's `isspace` has it, which includes the vertical tab.
+fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
 /// The words of an answer, in constant memory whatever the file holds.
 pub struct Words {
-    scanner: Scanner<Box<dyn Read + Send>>,
+    scanner: Scanner<Decoded<Box<dyn Read + Send>>>,
     line_start: u64,
     last: Place,
     failure: Option<Fault>,
     ignore_case: bool,
 }
 
+impl std::fmt::Debug for Words {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Words").field("last", &self.last).finish_non_exhaustive()
+    }
+}
+
 impl Words {
     /// Reads words that any white space parts. With `ignore_case`, [`keyword`](Self::keyword) takes
     /// either letter case.
     pub fn new(source: impl Read + Send + 'static, ignore_case: bool) -> Self {
-        let scanner = Scanner::new(Box::new(source) as Box<dyn Read + Send>);
+        let scanner = Scanner::new(decoded(Box::new(source) as Box<dyn Read + Send>), Vec::new(), 0);
         Self { last: scanner.place(1), scanner, line_start: 0, failure: None, ignore_case }
     }
 
@@ -94,8 +105,8 @@ impl Words {
                     self.scanner.line += 1;
                     self.line_start = self.scanner.offset() + 1;
                 }
-                Some(byte) if byte.is_ascii_whitespace() => {}
-                _ => return text.iter().take(LONGEST).take_while(|byte| !byte.is_ascii_whitespace()).count(),
+                Some(&byte) if is_space(byte) => {}
+                _ => return text.iter().take(LONGEST).take_while(|&&byte| !is_space(byte)).count(),
             }
             self.scanner.advance(1);
         }

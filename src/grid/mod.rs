@@ -39,12 +39,6 @@ pub struct Symbols {
     pub set: u8,
 }
 
-impl Symbols {
-    pub(crate) fn contains(self, byte: u8) -> bool {
-        byte == self.clear || byte == self.set
-    }
-}
-
 /// A rectangular board whose cells are set (a mine, a filled cell) or clear.
 ///
 /// Parse one from text, or make one with [`from_rows`](Self::from_rows) or [`from_fn`](Self::from_fn).

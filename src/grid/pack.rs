@@ -11,8 +11,46 @@ pub(crate) const OVERREAD: usize = 64;
 /// Builds a grid row by row. It grows with the text that arrives, never from a declared size.
 pub(crate) struct Packer<'a> {
     grid: &'a mut Grid,
-    symbols: Symbols,
     tail: Tail,
+}
+
+/// A line that later lines may follow in everything but the symbol of each cell.
+#[derive(Default)]
+pub(crate) struct Model {
+    /// The line with its ending, and [`OVERREAD`] spare bytes.
+    text: Vec<u8>,
+    /// A bit for each byte that is a cell.
+    cells: Vec<u64>,
+}
+
+impl Model {
+    /// Takes a line, whose first `plain` bytes are cells. An empty one is no model.
+    pub(crate) fn reset(&mut self, line: &[u8], plain: usize) {
+        self.text.clear();
+        self.cells.clear();
+        if !line.is_empty() {
+            self.text.extend(line.iter().chain(&[0; OVERREAD]));
+            self.cells.extend((0..line.len()).step_by(64).map(|at| bits::low(plain.saturating_sub(at))));
+        }
+    }
+
+    #[inline]
+    pub(crate) fn note_cell(&mut self, offset: usize) {
+        if let Some(word) = self.cells.get_mut(offset / 64) {
+            *word |= 1 << (offset % 64);
+        }
+    }
+
+    /// Puts one byte in place of the last `len`, which are no cells.
+    pub(crate) fn replace_end(&mut self, len: usize, byte: u8) {
+        let at = self.len() - len;
+        self.text[at] = byte;
+        self.text.truncate(at + 1 + OVERREAD);
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.text.len().saturating_sub(OVERREAD)
+    }
 }
 
 /// The end of a string of bits that is being appended to.
@@ -107,9 +145,9 @@ impl Lines<'_> {
 
 impl<'a> Packer<'a> {
     #[inline]
-    pub(crate) fn new(grid: &'a mut Grid, symbols: Symbols) -> Self {
+    pub(crate) fn new(grid: &'a mut Grid) -> Self {
         (grid.rows, grid.cols) = (0, 0);
-        Self { grid, symbols, tail: Tail::default() }
+        Self { grid, tail: Tail::default() }
     }
 
     #[inline]
@@ -120,15 +158,22 @@ impl<'a> Packer<'a> {
         }
     }
 
-    /// Takes up to `rows` lines from `text` that are exactly `cols` cells and then `ending` (LF or
-    /// CRLF), and returns how many it took. `text` ends with [`OVERREAD`] spare bytes.
+    /// Takes up to `rows` lines from `text` that are exactly `cols` cells and then `ending` (1 to 4
+    /// bytes), and returns how many it took. `text` ends with [`OVERREAD`] spare bytes.
     #[inline]
-    pub(crate) fn push_plain_rows(&mut self, text: &[u8], rows: usize, cols: usize, ending: &[u8]) -> usize {
+    pub(crate) fn push_plain_rows(
+        &mut self,
+        text: &[u8],
+        symbols: Symbols,
+        rows: usize,
+        cols: usize,
+        ending: &[u8],
+    ) -> usize {
         let line_len = cols + ending.len();
         let available = text.len() - OVERREAD;
         let rows = if rows * line_len <= available { rows } else { available / line_len };
         self.reserve(rows * (cols + 1));
-        let lines = Lines { cols, ending, symbols: self.symbols };
+        let lines = Lines { cols, ending, symbols };
         dispatch!(simd::level(), simd => {
             let (words, mut tail) = (&mut self.grid.words[..], self.tail);
             let grouped = if line_len <= 32 { lines.pack_in_groups(simd, text, rows, words, &mut tail) } else { 0 };
@@ -138,24 +183,23 @@ impl<'a> Packer<'a> {
         })
     }
 
-    /// Takes up to `rows` lines from `text` that differ from `model` only in which symbol each cell has, and
-    /// returns how many it took. Both end with [`OVERREAD`] spare bytes. `model` has `cols` cells.
-    pub(crate) fn push_rows_like(&mut self, text: &[u8], rows: usize, cols: usize, model: &[u8]) -> usize {
-        let line_len = model.len() - OVERREAD;
+    /// Takes up to `rows` lines from `text` that follow `model`, and returns how many it took.
+    /// `text` ends with [`OVERREAD`] spare bytes.
+    pub(crate) fn push_rows_like(&mut self, text: &[u8], symbols: Symbols, rows: usize, model: &Model) -> usize {
+        let line_len = model.len();
         let rows = rows.min((text.len() - OVERREAD) / line_len);
-        self.reserve(rows * (cols + 1));
-        let (words, symbols, tail) = (&mut self.grid.words[..], self.symbols, &mut self.tail);
+        self.reserve(rows * (bits::count(&model.cells) + 1));
+        let (words, tail) = (&mut self.grid.words[..], &mut self.tail);
         dispatch!(simd::level(), simd => {
             for row in 0..rows {
                 let (row_start, mut stray) = (*tail, 0);
-                for at in (0..line_len).step_by(64) {
+                for (at, &cells) in (0..line_len).step_by(64).zip(&model.cells) {
                     let (line, in_line) = (&text[row * line_len + at..][..64], bits::low(line_len - at));
-                    let cells = !classify(simd, &model[at..], symbols).1 & in_line;
                     let bytes = u8x64::from_slice(simd, line);
-                    let differs = !bytes.simd_eq(u8x64::from_slice(simd, &model[at..at + 64])).to_bitmask();
+                    let differs = !bytes.simd_eq(u8x64::from_slice(simd, &model.text[at..at + 64])).to_bitmask();
                     stray |= classify(simd, line, symbols).1 & cells | differs & in_line & !cells;
                     let set = bytes.compress(mask8x64::from_bitmask(simd, cells)).simd_eq(symbols.set).to_bitmask();
-                    tail.push(words, set, cells.count_ones() as usize);
+                    tail.push(words, set & bits::low(cells.count_ones() as usize), cells.count_ones() as usize);
                 }
                 if stray != 0 {
                     *tail = row_start;
@@ -169,12 +213,12 @@ impl<'a> Packer<'a> {
 
     /// Takes the cells that `text` starts with, and returns how many there were.
     /// `text` ends with [`OVERREAD`] spare bytes.
-    pub(crate) fn push_leading_cells(&mut self, text: &[u8]) -> usize {
+    pub(crate) fn push_leading_cells(&mut self, text: &[u8], symbols: Symbols) -> usize {
         let available = text.len() - OVERREAD;
         dispatch!(simd::level(), simd => {
             let mut taken = 0;
             loop {
-                let (set, other) = classify(simd, &text[taken..], self.symbols);
+                let (set, other) = classify(simd, &text[taken..], symbols);
                 let count = (other.trailing_zeros() as usize).min(available - taken);
                 self.push(set & bits::low(count), count);
                 taken += count;
@@ -182,6 +226,36 @@ impl<'a> Packer<'a> {
                     return taken;
                 }
             }
+        })
+    }
+
+    /// Takes `text` if it is `true` and `false` with `comma` (1 or 2 bytes) between each two, and returns how many there
+    /// are. `text` ends with [`OVERREAD`] spare bytes.
+    pub(crate) fn push_booleans(&mut self, text: &[u8], comma: &[u8]) -> Option<usize> {
+        let (len, before) = (text.len() - OVERREAD, self.tail.len);
+        dispatch!(simd::level(), simd => {
+            let mut at = 0;
+            while at < len {
+                // Each round starts at a word, and takes the words that end within one vector.
+                let bytes = u8x64::from_slice(simd, &text[at..at + 64]);
+                let (end, is) = (1u64.unbounded_shl((len - at) as u32), |byte: u8| bytes.simd_eq(byte).to_bitmask());
+                let in_text = end.wrapping_sub(1);
+                let commas = is(comma[0]) & is(comma[comma.len() - 1]) >> (comma.len() - 1) & in_text >> (comma.len() - 1);
+                let stops = commas | end;
+                let last = stops.checked_ilog2()?;
+                let starts = (commas << comma.len() | 1) & bits::low(last as usize + 1);
+                let ends_in_e = (is(b'e') & in_text) & stops >> 1;
+                let trues = is(b't') & is(b'r') >> 1 & is(b'u') >> 2 & ends_in_e >> 3;
+                let falses = is(b'f') & is(b'a') >> 1 & is(b'l') >> 2 & is(b's') >> 3 & ends_in_e >> 4;
+                at += last as usize + comma.len();
+                if starts & !(trues | falses) != 0 || at == len {
+                    return None;
+                }
+                let firsts = bytes.compress(mask8x64::from_bitmask(simd, starts));
+                let count = starts.count_ones() as usize;
+                self.push(firsts.simd_eq(b't').to_bitmask() & bits::low(count), count);
+            }
+            (len > 0).then_some(self.tail.len - before)
         })
     }
 

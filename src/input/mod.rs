@@ -8,18 +8,24 @@
 #![allow(dead_code, unused_imports)]
 
 mod chunk;
+pub(crate) mod jsonl;
+mod parts;
 mod source;
 mod syntax;
+#[cfg(test)]
+mod tests;
+mod text;
 
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 
 pub use crate::format::{Cells, CellsError};
 pub(crate) use chunk::{Chunk, Item};
-pub(crate) use source::{Bytes, Source};
+pub(crate) use source::Source;
 pub use syntax::Syntax;
+pub(crate) use text::Bytes;
 
-use crate::format::{Fault, Origin};
+use crate::format::{self, Boards, Fault, Origin, Scanner, WINDOW, decoded};
 use crate::grid::Grid;
 use crate::puzzle::Puzzle;
 
@@ -35,6 +41,22 @@ pub enum Format {
 
 /// Shows `visit` each board of a text file, until it breaks off.
 ///
+/// ```
+/// use std::ops::ControlFlow;
+///
+/// use gridmatch::input::{Syntax, for_each_board};
+/// use gridmatch::puzzles::minesrev::Minesrev;
+///
+/// let syntax = Syntax::new(&[&Minesrev]).cells(".:#".parse()?);
+/// let mut mines = 0;
+/// for_each_board(&b"#..\n..#\n"[..], &syntax, |_, board, _| {
+///     mines += board.count();
+///     Ok(ControlFlow::Continue(()))
+/// })?;
+/// assert_eq!(mines, 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 ///
 /// The first fault in the file, or the first that `visit` returns.
@@ -43,9 +65,10 @@ pub fn for_each_board(
     syntax: &Syntax,
     mut visit: impl FnMut(&'static dyn Puzzle, &Grid, Origin) -> Result<ControlFlow<()>, Fault>,
 ) -> Result<(), Fault> {
-    let (mut reader, mut board) = (syntax.reader(source), Grid::default());
-    while let Some(origin) = reader.read(&mut board)? {
-        let puzzle = syntax.puzzle_of(reader.alphabet().unwrap_or(0));
+    let mut boards = Boards::new(Scanner::new(decoded(source), Vec::new(), 0), syntax.alphabets());
+    let mut board = Grid::default();
+    while let Some(origin) = boards.read(&mut board).map_err(|fault| syntax.advise(fault, &mut boards))? {
+        let puzzle = syntax.puzzle_of(boards.alphabet().unwrap_or(0));
         if visit(syntax.puzzles()[puzzle], &board, origin)?.is_break() {
             break;
         }
@@ -55,8 +78,10 @@ pub fn for_each_board(
 
 /// Whether a file of unknown purpose holds boards, even damaged ones. Only its first 64 KiB are read.
 pub(crate) fn looks_like_input(source: impl Read, format: Format, syntax: &Syntax) -> io::Result<bool> {
-    match format {
-        Format::Text => crate::format::starts_like_a_board(source, &syntax.alphabets()),
-        Format::JsonLines => Ok(false),
-    }
+    let mut head = Vec::with_capacity(WINDOW);
+    decoded(source).take(WINDOW as u64).read_to_end(&mut head)?;
+    Ok(match format {
+        Format::Text => format::holds_boards(&head, &syntax.alphabets()),
+        Format::JsonLines => jsonl::starts_with_board(&head, syntax),
+    })
 }

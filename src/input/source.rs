@@ -1,83 +1,99 @@
 //! Handing out a file's cases, a chunk at a time.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::sync::{Arc, Mutex};
+use super::chunk::{CHUNK_BYTES, CHUNK_CASES};
+use super::jsonl::Lines;
+use super::parts::Parts;
+use super::text::Text;
+use super::{Bytes, Chunk, Format, Syntax};
+use crate::digest::BLOCK;
+use crate::format::{Boards, Scanner};
 
-use super::{Chunk, Format, Item, Syntax};
-use crate::clock::Stopwatch;
-use crate::digest::Digest;
-use crate::format::Reader;
-
-/// A chunk ends at this much text, or this many cases: enough to make the hand-over cheap.
-const CHUNK_BYTES: u64 = 1 << 19;
-const CHUNK_CASES: usize = 2048;
-
-/// Where an input's bytes come from.
-pub(crate) enum Bytes {
-    /// A regular file that is not compressed.
-    File { file: File, len: u64 },
-    /// Bytes that can only be read in order.
-    Stream(Box<dyn Read + Send>),
-    /// A stream that may stay open while its writer waits for an answer.
-    Pipe(Box<dyn Read + Send>),
-}
+/// A smaller file is read in order.
+const SHARED_FILE: u64 = 1 << 21;
+/// So is a file whose first board is larger, since most of its parts would have no board to start.
+const GIANT_BOARD: u64 = 1 << 20;
 
 /// An input that is being read.
 pub(crate) struct Source {
-    reader: Reader<Box<dyn Read + Send>>,
+    state: State,
     syntax: Syntax,
-    digest: Arc<Mutex<Digest>>,
-    most_cases: usize,
-    cases: u64,
 }
 
-struct Hashed(File, Arc<Mutex<Digest>>);
-
-impl Read for Hashed {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let len = self.0.read(buffer)?;
-        self.1.lock().expect("hashing does not panic").add(&buffer[..len]);
-        Ok(len)
-    }
+#[allow(clippy::large_enum_variant)] // There is one for each open file.
+enum State {
+    /// The first chunk will lend its buffer. The flag is set for a pipe.
+    Unread(Text, bool),
+    Boards(Boards<Text>),
+    Parts(Parts),
+    Records(Lines<Text>),
+    Ended,
 }
 
 impl Source {
-    pub(crate) fn new(bytes: Bytes, _format: Format, syntax: &Syntax) -> Self {
-        let digest = Arc::default();
-        let (text, most_cases) = match bytes {
-            Bytes::File { file, .. } => (Box::new(Hashed(file, Arc::clone(&digest))) as _, CHUNK_CASES),
-            Bytes::Stream(text) => (text, CHUNK_CASES),
-            Bytes::Pipe(text) => (text, 1),
+    pub(crate) fn new(bytes: Bytes, format: Format, syntax: &Syntax) -> Self {
+        let (is_pipe, text) = (matches!(bytes, Bytes::Pipe(_)), Text::new(bytes));
+        let state = match format {
+            Format::Text => State::Unread(text, is_pipe),
+            Format::JsonLines => State::Records(Lines::new(text, is_pipe)),
         };
-        Self { reader: syntax.reader(text), syntax: syntax.clone(), digest, most_cases, cases: 0 }
+        Self { state, syntax: syntax.clone() }
     }
 
-    /// Gives `chunk` the next part of the input, and says whether more may follow.
+    /// Gives `chunk` the next share of the input, and says whether more may follow. [`Chunk::parse`] completes it.
     pub(crate) fn take(&mut self, chunk: &mut Chunk) -> bool {
-        let (reader, mut watch) = (&mut self.reader, Stopwatch::start());
-        let start = reader.offset();
-        (chunk.len, chunk.end) = (0, None);
-        while chunk.end.is_none() && chunk.len < self.most_cases && reader.offset() - start < CHUNK_BYTES {
-            if chunk.items.len() == chunk.len {
-                chunk.items.push(Item::default());
+        (chunk.len, chunk.end, chunk.bytes, chunk.digest, chunk.puzzle) = (0, None, 0, 0, None);
+        let mut state = match std::mem::replace(&mut self.state, State::Ended) {
+            State::Unread(text, is_pipe) => {
+                let mut scanner = Scanner::new(text, std::mem::take(&mut chunk.window), 0);
+                scanner.is_pipe = is_pipe;
+                State::Boards(Boards::new(scanner, self.syntax.alphabets()))
             }
-            let item = &mut chunk.items[chunk.len];
-            match reader.read(&mut item.board) {
-                Ok(Some(origin)) => {
-                    (self.cases, chunk.len) = (self.cases + 1, chunk.len + 1);
-                    (item.number, item.origin) = (self.cases, Some(origin));
-                    item.puzzle = self.syntax.puzzle_of(reader.alphabet().unwrap_or(0));
-                    item.parse_ns = watch.lap().saturating_sub(reader.take_waited().as_nanos() as u64);
-                    chunk.end = reader.is_finished().then_some(Ok(()));
+            state => state,
+        };
+        let has_more = match &mut state {
+            State::Boards(boards) => {
+                if let Some(parts) = self.take_boards(boards, chunk) {
+                    state = State::Parts(parts);
                 }
-                Ok(None) => chunk.end = Some(Ok(())),
-                Err(fault) => chunk.end = Some(Err(fault)),
+                chunk.end.is_none()
             }
+            State::Parts(parts) => parts.take(chunk),
+            State::Records(lines) => {
+                lines.take(chunk, &self.syntax);
+                finish(chunk, lines.source());
+                chunk.end.is_none()
+            }
+            State::Unread(..) | State::Ended => {
+                chunk.end = Some(Ok(()));
+                false
+            }
+        };
+        self.state = if has_more { state } else { State::Ended };
+        has_more
+    }
+
+    /// Reads boards in order. Returns the file's parts if the rest of it is better read side by side.
+    fn take_boards(&self, boards: &mut Boards<Text>, chunk: &mut Chunk) -> Option<Parts> {
+        let is_large = |text: &Text| matches!(text, Text::Plain(cursor) if cursor.len >= SHARED_FILE);
+        let may_share = boards.cases() == 0 && is_large(&boards.scanner().source);
+        let stop = boards.offset() + CHUNK_BYTES;
+        chunk.read_boards(boards, &self.syntax, if may_share { 1 } else { CHUNK_CASES }, stop);
+        if let Some(end) = chunk.end.take() {
+            chunk.end = Some(end.map_err(|fault| self.syntax.advise(fault, boards)));
+            finish(chunk, &mut boards.scanner().source);
+            chunk.window = boards.scanner().take_buffer();
+            return None;
         }
-        chunk.puzzle = reader.alphabet().map(|alphabet| self.syntax.puzzle_of(alphabet));
-        (chunk.next_case, chunk.bytes) = (self.cases + 1, reader.offset() - start);
-        chunk.digest = chunk.end.as_ref().map_or(0, |_| self.digest.lock().expect("hashing does not panic").value());
-        chunk.end.is_none()
+        let mark = boards.bookmark();
+        let Text::Plain(cursor) = &boards.scanner().source else { return None };
+        let part_len = (mark.offset * CHUNK_CASES as u64).min(CHUNK_BYTES).next_multiple_of(BLOCK as u64);
+        (may_share && mark.offset < GIANT_BOARD).then(|| Parts::new(cursor, mark, part_len, &self.syntax))
+    }
+}
+
+/// Gives the last chunk of a file that was read in order the whole digest.
+fn finish(chunk: &mut Chunk, text: &mut Text) {
+    if chunk.end == Some(Ok(())) {
+        chunk.end = Some(text.digest().map(|digest| chunk.digest = digest).map_err(Into::into));
     }
 }

@@ -46,6 +46,11 @@ pub trait Puzzle: Sync {
         Ok(())
     }
 
+    /// Checks moves such as [`Solve::write_moves`] lists: played in order, they must solve the board.
+    fn check_moves(&self, _board: &Grid, _moves: &[Cell]) -> Result<(), BoardError> {
+        Ok(())
+    }
+
     /// The judge's limits, if the puzzle has a judge.
     fn limits(&self) -> Option<&'static Limits> {
         None

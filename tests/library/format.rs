@@ -37,6 +37,7 @@ struct Form {
     square: bool,
     closing: bool,
     apart: &'static str,
+    fraction: &'static str,
     padding: (&'static str, &'static str),
     newline: &'static str,
     double_spaced: bool,
@@ -47,15 +48,17 @@ struct Form {
 prop_compose! {
     fn forms()(
         symbols in select(alphabets(puzzles::ALL)),
-        title in select(&["", "", "# seed 17", "Practice set, round 2", "Zadatak: križaljka", "sep=;"][..]),
+        title in select(&["", "", "# seed 17", "Practice set, round 2", "Zadatak: križaljka", "sep=;", "```text"][..]),
         framing in select(&["count", "sizes", "bare"][..]),
         apart in select(&["", "", "", " ", ",", ";", "\t", ", ", "\",\""][..]),
         padding in select(&[("", ""), ("", ""), ("", " "), ("  ", " \t"), ("", ";;;")][..]),
         newline in select(&["\n", "\r\n", "\r"][..]),
         encoding in select(&["plain", "plain", "bom", "utf-16le", "utf-16be"][..]),
+        fraction in select(&["", "", "", ".0", ".000e+00"][..]),
         [square, closing, double_spaced, final_newline]: [bool; 4],
     ) -> Form {
-        Form { symbols, title, framing, square, closing, apart, padding, newline, double_spaced, final_newline, encoding }
+        let fraction = if apart.is_empty() || symbols.set != b'1' { "" } else { fraction };
+        Form { symbols, title, framing, square, closing, apart, fraction, padding, newline, double_spaced, final_newline, encoding }
     }
 }
 
@@ -79,7 +82,8 @@ impl Form {
             lines.extend(
                 (self.framing != "bare").then(|| size.join(if self.apart.is_empty() { " " } else { self.apart })),
             );
-            let symbol = |set| char::from(if set { self.symbols.set } else { self.symbols.clear }).to_string();
+            let symbol =
+                |set| char::from(if set { self.symbols.set } else { self.symbols.clear }).to_string() + self.fraction;
             let row =
                 |row| (0..board.cols()).map(|col| symbol(board.get(row, col))).collect::<Vec<_>>().join(self.apart);
             lines.extend((0..board.rows()).map(row));
@@ -97,11 +101,118 @@ impl Form {
         }
     }
 
-    /// With one or two columns of digits, a header and a row can be the very same text.
+    /// The files that the manual says have two readings.
     fn is_ambiguous(&self, boards: &[Grid]) -> bool {
-        let is_all_digits = |board: &Grid| board.cols() == 1 && board.rows() == 1 && self.square;
-        self.symbols.set == b'1'
-            && (boards.iter().any(is_all_digits) || self.framing == "bare" && self.closing && boards[0].cols() <= 2)
+        let (first, is_bare) = (&boards[0], self.framing == "bare");
+        let has_gap = self.apart == " " || self.padding != ("", "");
+        let is_lone_digit = |board: &Grid| board.cols() == 1 && board.rows() == 1 && self.square;
+        let could_be_header =
+            first.cols() == 1 || first.cols() == 2 && self.closing || first.rows() == 1 && first.cols() < 10;
+        is_bare && has_gap && first.count() == first.rows() * first.cols()
+            || self.symbols.set == b'1' && (boards.iter().any(is_lone_digit) || is_bare && could_be_header)
+    }
+}
+
+/// Whether `text` says that it holds these boards and nothing else. It knows the grammar, but not the reader.
+///
+/// Titles and padding are set aside. Each other line must be the count, a size, a whole row with no cell left blank, or
+/// the closing line, in that order.
+fn is_clean_file_of(text: &str, boards: &[Grid]) -> bool {
+    let is_title = |line: &str| line.contains(char::is_alphabetic) && !line.contains(LABEL) && !line.contains(".0");
+    let lines = text.lines().filter(|line| !line.trim_matches([' ', ',']).is_empty() && !is_title(line));
+    let mut lines = lines.map(|line| line.trim_matches([' ', ','])).peekable();
+    let numbers = |line: &str| -> Vec<usize> {
+        line.split([' ', ',']).filter(|it| !it.is_empty()).map(|it| it.parse().unwrap_or(usize::MAX)).collect()
+    };
+    let is_row = |line: &str, board: &Grid, row: usize, has_size: bool| {
+        let whole = |field| {
+            if field == "1." || field == "1.0" || field == "1.00" {
+                "1"
+            } else if field == "0." || field == "0.0" || field == "0.00" {
+                "0"
+            } else {
+                field
+            }
+        };
+        let fields: Vec<_> = line.split([' ', ',']).map(whole).collect();
+        let has_no_hole = fields.len() == 1
+            || fields.iter().filter(|it| !it.is_empty()).all(|it| it.len() == 1) && !line.contains(",,");
+        let spell = |[clear, set]: [char; 2]| -> String {
+            (0..board.cols()).map(|col| if board.get(row, col) { set } else { clear }).collect()
+        };
+        (has_size || has_no_hole) && [['.', '*'], ['0', '1']].map(spell).contains(&fields.concat())
+    };
+    let is_closed =
+        |rest: Vec<&str>| rest.is_empty() || rest.len() == 1 && matches!(numbers(rest[0])[..], [0] | [0, 0]);
+    let are_boards = |mut lines: std::iter::Peekable<_>, has_size: bool| {
+        boards.iter().all(|board| {
+            let sizes = [
+                vec![board.rows(), board.cols()],
+                vec![board.rows(); 1 + 2 * usize::from(board.rows() != board.cols())],
+            ];
+            (!has_size || lines.next().is_some_and(|line| sizes.contains(&numbers(line))))
+                && (0..board.rows()).all(|row| lines.next().is_some_and(|line| is_row(line, board, row, has_size)))
+        }) && is_closed(lines.collect())
+    };
+    boards.len() == 1 && are_boards(lines.clone(), false)
+        || are_boards(lines.clone(), true)
+        || lines.next_if(|line| numbers(line) == [boards.len()]).is_some() && are_boards(lines, true)
+}
+
+const LABEL: &str = "grid";
+
+/// Drops, doubles or swaps a line or a character, labels a row, or blanks cells.
+fn damage(text: &str, form: &Form, kind: u8, place: Index, chance: u64) -> String {
+    fn edit<T: Copy>(items: &mut Vec<T>, kind: u8, place: Index) {
+        let at = place.index(items.len());
+        match kind % 3 {
+            0 => _ = items.remove(at),
+            1 => items.insert(at, items[at]),
+            _ => items.swap(at, at.saturating_sub(1)),
+        }
+    }
+    let (mut lines, mut characters): (Vec<_>, Vec<_>) = (text.split_inclusive('\n').collect(), text.chars().collect());
+    let is_row = |line: &str| {
+        !line.contains(char::is_alphabetic)
+            && !line.trim().is_empty()
+            && (form.framing == "bare" || line.contains(['.', '*']) || line.len() > 9)
+    };
+    match kind {
+        0..3 => {
+            edit(&mut lines, kind, place);
+            lines.concat()
+        }
+        3..6 => {
+            edit(&mut characters, kind, place);
+            characters.into_iter().collect()
+        }
+        6 => {
+            let rows: Vec<_> = (0..lines.len()).filter(|&at| is_row(lines[at])).collect();
+            let Some(&at) = rows.get(if chance % 2 == 0 { 0 } else { place.index(rows.len().max(1)) }) else {
+                return text.into();
+            };
+            let (row, joint) = (lines[at].trim_end_matches('\n'), ["=", ": ", ",", " A,", ""][chance as usize / 2 % 5]);
+            let labelled = if chance % 7 == 0 { format!("{row} {LABEL}\n") } else { format!("{LABEL}{joint}{row}\n") };
+            [&lines[..at].concat(), &*labelled, &lines[at + 1..].concat()].concat()
+        }
+        _ => {
+            let blank = if form.apart == "," { "" } else { " " };
+            let mut dice = chance;
+            let mut is_blanked = |it: char| {
+                dice = dice.rotate_left(1);
+                if kind == 7 { it == char::from(form.symbols.clear) } else { ".*01".contains(it) && dice & 3 == 0 }
+            };
+            lines
+                .iter()
+                .map(|&line| {
+                    if is_row(line) && form.fraction.is_empty() {
+                        line.replace(&mut is_blanked, blank)
+                    } else {
+                        line.into()
+                    }
+                })
+                .collect()
+        }
     }
 }
 
@@ -137,16 +248,24 @@ proptest! {
     }
 
     #[test]
-    fn a_lost_or_doubled_line_is_never_silent(form in forms(), boards in prop::collection::vec(boards(), 1..3), line: Index, doubled: bool) {
-        let form = Form { framing: "count", title: "", newline: "\n", encoding: "plain", closing: false, square: false, ..form };
-        let text = form.write(&boards);
-        let mut lines: Vec<_> = text.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()).collect();
-        let at = 1 + line.index(lines.len() - 1);
-        if doubled { lines.insert(at, lines[at]) } else { _ = lines.remove(at) }
-        if form.symbols.set == b'*' && boards.iter().all(|board| board.rows() > 1) || boards.iter().all(|board| board.cols() > 2) && boards.len() > 1 {
-            let found = read_from(&lines.join(&b'\n')[..]);
-            // Without its size, a lone square board takes the count for its side.
-            prop_assert!(found.is_err() || found == Ok(boards), "{}", lines.join(&b'\n').escape_ascii());
+    fn damage_is_refused_or_harmless_or_leaves_a_clean_file(
+        form in forms(),
+        shapes in prop::collection::vec((1..5usize, prop_oneof![1..5usize, 10..12usize], any::<u64>()), 1..3),
+        apart in select(&["", "", " ", ","][..]),
+        (kind, place, chance) in (0..9u8, any::<Index>(), any::<u64>()),
+    ) {
+        let fraction = if apart.is_empty() || form.fraction.is_empty() { "" } else { ".0" };
+        let title = if form.title.is_empty() { "" } else { "My set" };
+        let padding = if form.padding.0.is_empty() { ("", "") } else { (" ", " ") };
+        let form = Form { title, apart, fraction, padding, newline: "\n", encoding: "plain", final_newline: true, ..form };
+        let boards = shapes.iter().map(|&(rows, cols, seed)| random(&Minesrev, rows, cols, 0.4, seed));
+        let boards: Vec<_> = boards.take(if form.framing == "bare" { 1 } else { 2 }).collect();
+        prop_assume!(kind != 6 || !form.is_ambiguous(&boards));
+        let text = damage(&String::from_utf8(form.write(&boards)).unwrap(), &form, kind, place, chance);
+        if let Ok(found) = read_from(text.as_bytes()) && found != boards {
+            // With every clear cell blanked, a file is clean only if no gap is left to show it.
+            let hides_cells = kind == 7 && form.framing == "bare" && text.contains([' ', ',']) && form.title.is_empty() && !form.closing;
+            prop_assert!(!hides_cells && is_clean_file_of(&text, &found), "{text:?} was {:?}", form.write(&boards).escape_ascii().to_string());
         }
     }
 }
@@ -174,6 +293,7 @@ fn plain() -> Form {
         square: false,
         closing: false,
         apart: "",
+        fraction: "",
         padding: ("", ""),
         newline: "\n",
         double_spaced: false,
@@ -206,7 +326,12 @@ fn lines_that_could_be_numbers_or_rows_are_told_apart() {
         ("1 1\n1\n".to_string(), vec![(1, 1)]),
         ("1 1\n1 0\n".into(), vec![(2, 2)]),
         ("11\n10\n".into(), vec![(2, 2)]),
-        ("1\n0\n".into(), vec![(2, 1)]),
+        ("1\n2 1\n1\n0\n".into(), vec![(2, 1)]),
+        ("Case 101:\n1 3\n101\nid 100\n1 3\n100\na7\n1 1\n1\n".into(), vec![(1, 3), (1, 3), (1, 1)]),
+        ("```text\n..*..\n```\n".into(), vec![(1, 5)]),
+        ("1.0,1.0\n1.0,0.0\n1.0,1.0\n".into(), vec![(3, 2)]),
+        ("1 3\n* * *\n".into(), vec![(1, 3)]),
+        ("col0,col1,col2\n1,1,1\n1,0,0\n,,\n".into(), vec![(2, 3)]),
         ("2\n11\n10\n".into(), vec![(2, 2)]),
         ("2\n1 1\n1 0\n".into(), vec![(2, 2)]),
         ("2\n1 1\n1\n1 1\n1\n".into(), vec![(1, 1); 2]),
@@ -231,7 +356,24 @@ fn lines_that_could_be_numbers_or_rows_are_told_apart() {
 
 #[test]
 fn faults_name_their_place_and_cause() {
+    let mut misses = Vec::new();
     for (text, message) in [
+        ("   \n * \n   \n", "line 2, column 2: no cell is clear, so the gaps could be padding or clear cells"),
+        ("   \n***\n", "line 2, column 1: no cell is clear"),
+        ("* *\n* *\n", "line 1, column 1: no cell is clear"),
+        ("*,,,*\n,*,*,\n,,,,\n", "line 1, column 5: the gap before this cell could be padding or cells left blank"),
+        ("1,0;1,0\n1,0;0,0\n", "line 1, column 5: the gap"),
+        ("0,1\n1.0,1.0\n1.0,0.0\n", "line 2, column 1: the gap"),
+        ("1.0,1.0\n1.0,0.5\n", "line 2, column 6: '.' is not a cell"),
+        ("1.0,1.0\n1.0,1.0e+01\n", "line 2, column 6: '.' is not a cell"),
+        ("11.0\n10.0\n", "line 1, column 3: '.' is not a cell"),
+        ("*..\n   \n...\n", "line 3, column 1: blank lines or comments part these rows"),
+        ("grid=*....\n.....\n", "line 1, column 1: 'g' is not a cell, so this line could be a damaged row or a title"),
+        ("Board A,1,1,1\n,1,0,0\n", "line 1, column 1: 'B' is not a cell, so"),
+        ("1 3\n101\nrow=100\n1 3\n101\n", "line 3, column 1: 'r' is not a cell, so"),
+        ("#N/A,#N/A\n1,1\n1,0\n", "line 1, column 1: "),
+        ("1\n1\n3 3\n111\n100\n100\n", "line 1, column 1: this line could be a count or a size, or a row"),
+        ("1\n", "line 1, column 1: this line could be a count of cases in a file that is cut off, or a row"),
         ("111111\n10010\n100001\n", "line 2, column 6: row 2 has 5 cells, but the first has 6"),
         ("111\n1x0\n100\n", "line 2, column 2: 'x' is not a cell"),
         ("1x1\n100\n100\n", "line 1, column 2: 'x' is not a cell"),
@@ -241,7 +383,7 @@ fn faults_name_their_place_and_cause() {
         ("missing,1,1\n1,0,0\n", "line 1, column 1: 'm' is not a cell"),
         ("#x...\n.....\n", "line 1, column 1: '#' is not a cell"),
         ("4 2\n1 1\n1 0\n1 0\n1 x\n", "line 5, column 3: 'x' is not a cell"),
-        ("*,.,\n*,.,\n*,.,\n*,,.\n", "line 4, column 1: the cells are not in the same fields"),
+        ("*,.,\n*,.,\n*,.,\n*,,.\n", "line 4, column 4: the gap"),
         ("*.* # top\n...\n", "line 1, column 5: '#' is not a cell"),
         ("1 1 1 // top\n1 0 0\n", "line 1, column 7: '/' is not a cell"),
         ("\u{feff}\u{feff}*.*\n...\n", "line 1, column 1: '\\u{feff}' (U+FEFF) is not a cell"),
@@ -268,21 +410,24 @@ fn faults_name_their_place_and_cause() {
         ("0 5\n", "line 1, column 1: the header says 0 rows of 5"),
         ("1 2\n..\n0 0\n1 2\n..\n", "line 3, column 1: a size of 0 closes the file, but more follows"),
         ("1 2\n..\nthe end\n", "line 3, column 1: expected a size"),
-        ("*,,\n,*,\n", "line 2, column 2: the cells are not in the same fields"),
+        ("*,,\n,*,\n", "line 2, column 2: the gap"),
         ("...\n...\n1 2\n..\n", "line 3, column 1: a size follows rows that have none"),
         ("1 2\n..\n1 2\n10\n", "line 4, column 1: '1' is not a cell"),
         ("2\0 \x002\0\n\0", "line 1, column 2: this is binary data"),
         ("Only words\n\n", "line 3, column 1: the file has no board in it"),
     ] {
-        let found = read_from(text.as_bytes()).unwrap_err().to_string();
-        assert!(found.starts_with(message), "{text:?}: {found}");
+        let found = read_from(text.as_bytes()).map_err(|fault| fault.to_string());
+        if !found.as_ref().is_err_and(|found| found.starts_with(message)) {
+            misses.push(format!("{text:?}: {found:?}"));
+        }
     }
+    assert!(misses.is_empty(), "{}", misses.join("\n"));
 }
 
 #[test]
 fn the_alphabet_is_found_behind_any_padding() {
     for (index, row) in ["*.", "10"].into_iter().enumerate() {
-        let text = " ".repeat(5000) + row;
+        let text = format!("{}{row}\n", " ".repeat(5000)).repeat(2);
         let mut reader = Reader::new(text.as_bytes(), alphabets(puzzles::ALL));
         assert!(reader.read(&mut Grid::default()).unwrap().is_some());
         assert_eq!(reader.alphabet(), Some(index));

@@ -17,8 +17,9 @@ use names::Naming;
 pub use shard::Shard;
 
 use super::Error;
-use crate::format::{plural, starts_like_a_board};
-use crate::puzzle::{self, Puzzle};
+use crate::format::plural;
+use crate::input::{Format, Syntax, looks_like_input};
+use crate::puzzle::Puzzle;
 
 /// Where to look for inputs, and which to take.
 #[derive(Clone)]
@@ -151,7 +152,7 @@ fn skip_named_answers(entries: &mut [Entry], selection: &Selection) {
 }
 
 fn starts_like_a_puzzle(entry: &Entry, selection: &Selection) -> std::io::Result<bool> {
-    starts_like_a_board(entry.open(None)?, &puzzle::alphabets(&selection.puzzles))
+    looks_like_input(entry.open(None)?, Format::Text, &Syntax::new(&selection.puzzles))
 }
 
 /// Whether a file that a walk found is an input, and why.

@@ -7,6 +7,7 @@
 mod certify;
 mod draw;
 mod generate;
+mod play;
 mod regions;
 mod solve;
 
@@ -32,6 +33,10 @@ impl Puzzle for Minesrev {
 
     fn solver(&self) -> Box<dyn Solve> {
         Box::<Workspace>::default()
+    }
+
+    fn check_moves(&self, board: &Grid, moves: &[crate::grid::Cell]) -> Result<(), BoardError> {
+        play::play(board, moves)
     }
 
     fn limits(&self) -> Option<&'static Limits> {
