@@ -127,22 +127,4 @@ impl Adjacency {
             cursors[from as usize] += 1;
         }
     }
-
-    /// Rebuilds the lists from undirected edges, and drops repeated ones.
-    pub(super) fn fill_undirected(&mut self, vertices: usize, edges: &[(u32, u32)], seen: &mut Vec<u32>) {
-        self.fill(vertices, edges.iter().flat_map(|&(a, b)| [(a, b), (b, a)]));
-        refill(seen, vertices, super::NONE);
-        let (mut read, mut kept) = (0, 0);
-        for vertex in 0..vertices {
-            let end = self.starts[vertex + 1] as usize;
-            for index in read..end {
-                let neighbour = self.targets[index];
-                self.targets[kept] = neighbour;
-                kept += usize::from(seen[neighbour as usize] != vertex as u32);
-                seen[neighbour as usize] = vertex as u32;
-            }
-            self.starts[vertex + 1] = kept as u32;
-            read = end;
-        }
-    }
 }

@@ -1,17 +1,21 @@
 //! Edmonds' blossom search (1965), with Gabow's labels (1976) to trace paths through blossoms.
 //!
-//! An alternating tree grows from every free vertex at once. An edge between even vertices of two
-//! trees is an augmenting path; inside one tree it closes an odd cycle, which is contracted. The two
-//! trees that augment are only marked dead. The others live on, and grow into the space that those
-//! leave through the edges that each tree remembers having blocked.
+//! An alternating tree grows from every free vertex at once. Its root is *even*, the neighbours that an even vertex
+//! reaches are *odd*, and their mates are even again. An edge between even vertices of two trees completes an
+//! augmenting path. Inside one tree it closes an odd cycle, a *blossom*, which is contracted into its *base*, the
+//! vertex nearest the root.
 //!
-//! Invariant: an edge from an even vertex that has been scanned stays in its blossom, or leads to an odd
-//! or queued vertex, whose tree remembers it if it is another. So when the queue is empty, the odd
-//! vertices prove the matching maximum.
+//! Two trees that augment are marked dead, and the others live on. Each tree keeps a list of the edges on which it
+//! blocked its neighbours. When it dies, they grow on through those edges.
+//!
+//! Invariant: every edge from a scanned even vertex either stays in its blossom, or leads to an odd or queued vertex.
+//! If that vertex is in another tree, the edge is in that tree's list. So when the queue is empty, the odd vertices
+//! prove the matching maximum.
 
 use std::collections::VecDeque;
 
-use super::{Adjacency, NONE, make_room, prefetch, refill};
+use super::lists::Lists;
+use super::{NONE, make_room, prefetch, refill};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum State {
@@ -71,11 +75,19 @@ pub(super) struct Forest {
     path: Vec<u32>,
     /// All false between searches.
     is_on_path: Vec<bool>,
+    /// How many odd cycles have been contracted since the trees were planted.
+    pub(super) blossoms: usize,
 }
 
 impl Forest {
-    /// Grows the matching `mate` until it is maximum. The graph has no loops.
-    pub(super) fn maximise(&mut self, graph: &Adjacency, mate: &mut [u32]) {
+    /// Grows the matching `mate` until it is maximum.
+    pub(super) fn maximise(&mut self, graph: &Lists, mate: &mut [u32]) {
+        self.plant(mate);
+        self.search(graph, mate, usize::MAX);
+    }
+
+    /// Starts a tree at each free vertex.
+    pub(super) fn plant(&mut self, mate: &[u32]) {
         refill(&mut self.tags, mate.len(), Tag::new(0, State::Unreached));
         make_room(&mut self.parent, mate.len());
         make_room(&mut self.link, mate.len());
@@ -90,20 +102,28 @@ impl Forest {
         self.is_alive[0] = false;
         refill(&mut self.first_blocked, self.queue.len() + 1, NONE);
         self.blocked.clear();
+        self.blossoms = 0;
+    }
+
+    /// Grows the trees and the matching for about `budget` scans. Returns whether the matching is now maximum.
+    pub(super) fn search(&mut self, graph: &Lists, mate: &mut [u32], mut budget: usize) -> bool {
         while !self.is_settled() {
+            let Some(rest) = budget.checked_sub(self.queue.len()) else { return false };
+            budget = rest;
             self.grow(graph, mate);
         }
+        true
     }
 
     /// Completes the search of [`maximise`](Self::maximise), and returns the Tutte–Berge set that it leaves.
-    pub(super) fn barrier(&mut self, graph: &Adjacency, mate: &mut [u32]) -> impl Iterator<Item = u32> {
+    pub(super) fn barrier(&mut self, graph: &Lists, mate: &mut [u32]) -> impl Iterator<Item = u32> {
         while !self.queue.is_empty() {
             self.grow(graph, mate);
         }
         (0..self.tags.len() as u32).filter(|&vertex| self.state(vertex) == State::Odd)
     }
 
-    /// Whether at most one tree still grows, and no other has met it. It would only fill its component.
+    /// Whether no augmenting path can be left: at most one tree still grows, and it has blocked no other.
     fn is_settled(&self) -> bool {
         let queued = self.queue.iter().filter(|&&vertex| self.state(vertex) == State::Queued);
         let mut trees = queued.map(|&vertex| self.tree(vertex));
@@ -112,7 +132,7 @@ impl Forest {
     }
 
     /// Scans the vertices that are now in the queue.
-    fn grow(&mut self, graph: &Adjacency, mate: &mut [u32]) {
+    fn grow(&mut self, graph: &Lists, mate: &mut [u32]) {
         for _ in 0..self.queue.len() {
             let Some(vertex) = self.queue.pop_front() else { return };
             graph.prefetch_ahead(
@@ -144,7 +164,7 @@ impl Forest {
         self.tags[vertex as usize].tree()
     }
 
-    fn scan(&mut self, graph: &Adjacency, mate: &mut [u32], even: u32) {
+    fn scan(&mut self, graph: &Lists, mate: &mut [u32], even: u32) {
         self.tags[even as usize] = self.tags[even as usize].with(State::Even);
         let tree = self.tree(even);
         for &other in graph.of(even) {
@@ -245,6 +265,7 @@ impl Forest {
         if ends[0] == ends[1] {
             return;
         }
+        self.blossoms += 1;
         let top = self.common_ancestor(mate, ends);
         for mut base in ends {
             while base != top {
@@ -284,8 +305,8 @@ mod tests {
     fn a_tree_takes_over_what_a_neighbour_had_only_queued() {
         let ends = [1, 2, 2, 7, 12, 2, 3, 2, 5, 8, 3, 8, 9, 4, 1, 0, 10, 1, 5, 11, 4, 6, 1, 6, 9, 0, 5, 7];
         let edges: Vec<_> = ends.chunks(2).map(|edge| (edge[0], edge[1])).collect();
-        let (mut graph, mut forest, mut mate) = (Adjacency::default(), Forest::default(), [NONE; 13]);
-        graph.fill_undirected(13, &edges, &mut Vec::new());
+        let (mut graph, mut forest, mut mate) = (Lists::default(), Forest::default(), [NONE; 13]);
+        graph.fill(13, &edges);
         for (a, b) in [(1, 2), (5, 8), (9, 4)] {
             (mate[a], mate[b]) = (b as u32, a as u32);
         }

@@ -1,8 +1,15 @@
-//! Maximum matching in any graph: match the leaves, then search what is left with blossoms.
+//! Maximum matching in any graph.
+//!
+//! A *leaf* is a vertex with one free neighbour. The leaves are matched first, and what is then left is the *core*.
+//! That gets a greedy matching, which the blossom search completes. If the search is slow, a fractional matching
+//! takes over most of its work.
 
 use std::hint::select_unpredictable;
 
-use super::{Adjacency, NONE, blossom::Forest, greedy::KarpSipser, refill};
+use super::blossom::Forest;
+use super::greedy::KarpSipser;
+use super::lists::Lists;
+use super::{NONE, fractional, make_room, refill};
 
 /// A reusable solver for maximum matching in general graphs.
 ///
@@ -31,9 +38,7 @@ pub struct GeneralMatcher {
     /// The vertices that are left after the leaves. The search numbers them by their place here.
     core: Vec<u32>,
     core_mate: Vec<u32>,
-    graph: Adjacency,
-    greedy: KarpSipser,
-    forest: Forest,
+    search: Search,
 }
 
 impl GeneralMatcher {
@@ -54,11 +59,10 @@ impl GeneralMatcher {
 
     fn maximise(&mut self, vertices: usize, edges: &[(u32, u32)]) -> usize {
         assert!(vertices < 1 << 29, "too many vertices");
-        refill(&mut self.mate, vertices, NONE);
-        self.scratch.resize(vertices, 0);
-        self.live.clear();
-        self.live.extend_from_slice(edges);
-        self.drop_dead_edges();
+        if self.has_few_leaves(vertices, edges) {
+            return self.search.run(vertices, edges, &mut self.mate);
+        }
+        self.start(vertices, edges);
         let mut size = 0;
         while !self.live.is_empty() {
             let before = self.live.len();
@@ -70,6 +74,42 @@ impl GeneralMatcher {
             }
         }
         size
+    }
+
+    /// Frees every buffer that the last matching does not need.
+    pub(crate) fn shrink(&mut self) {
+        *self = Self { mate: std::mem::take(&mut self.mate), len: self.len, ..Self::default() };
+    }
+
+    /// The most bytes that a new matcher takes on a sparse graph of this size, or that its proof then takes.
+    ///
+    /// The search's lists of blocked edges and of long lists have no useful bound in theory. The figures leave room for
+    /// the most that they took on any board tried.
+    pub(crate) fn memory_needed(vertices: usize, edges: usize, with_proof: bool) -> usize {
+        // The search starts only when few leaves are left, so it has hardly more vertices than edges.
+        let searched = if with_proof { vertices } else { vertices.min(edges + edges / 7) };
+        8 * vertices + 40 * searched + 24 * edges
+    }
+
+    /// Tries a round on a sample of a large graph, which tells whether a whole round would be wasted.
+    fn has_few_leaves(&mut self, vertices: usize, edges: &[(u32, u32)]) -> bool {
+        if edges.len() < vertices.max(1 << 15) {
+            return false;
+        }
+        let sample = &edges[edges.len() / 2..][..edges.len() / 16];
+        self.start(vertices, sample);
+        self.match_leaves();
+        self.drop_dead_edges();
+        self.live.len() * 4 > sample.len() * 3
+    }
+
+    #[inline]
+    fn start(&mut self, vertices: usize, edges: &[(u32, u32)]) {
+        refill(&mut self.mate, vertices, NONE);
+        make_room(&mut self.scratch, vertices);
+        self.live.clear();
+        self.live.extend_from_slice(edges);
+        self.drop_dead_edges();
     }
 
     /// Keeps the edges between two free vertices, and notes one neighbour of each end in `scratch`.
@@ -107,6 +147,7 @@ impl GeneralMatcher {
         matched
     }
 
+    /// Numbers the ends of the live edges afresh, so that the search sees no others.
     fn match_core(&mut self) -> usize {
         let place = &mut self.scratch;
         for &(a, b) in &self.live {
@@ -120,15 +161,41 @@ impl GeneralMatcher {
             }
             *end = place[*end as usize];
         }
-        self.graph.fill_undirected(self.core.len(), &self.live, &mut self.scratch);
-        self.greedy.run(&self.graph, &mut self.core_mate);
-        self.forest.maximise(&self.graph, &mut self.core_mate);
-        let mut ends = 0;
+        let size = self.search.run(self.core.len(), &self.live, &mut self.core_mate);
         for (&vertex, &mate) in self.core.iter().zip(&self.core_mate).filter(|(_, mate)| **mate != NONE) {
             self.mate[vertex as usize] = self.core[mate as usize];
-            ends += 1;
         }
-        ends / 2
+        size
+    }
+}
+
+/// The steps that work on lists of neighbours.
+#[derive(Debug, Default)]
+struct Search {
+    graph: Lists,
+    greedy: KarpSipser,
+    forest: Forest,
+}
+
+impl Search {
+    /// Fills `mate` with a maximum matching, and returns its size.
+    fn run(&mut self, vertices: usize, edges: &[(u32, u32)], mate: &mut Vec<u32>) -> usize {
+        let Self { graph, greedy, forest } = self;
+        graph.fill(vertices, edges);
+        greedy.run(graph, mate);
+        forest.plant(mate);
+        // The forest is the quickest way to short paths, and gets the time of about one round of the fractional step.
+        // It gets more where odd cycles abound, as that step would leave those to it anyway.
+        let budget = vertices / 4 + 2048;
+        let is_maximum = forest.search(graph, mate, budget)
+            || forest.blossoms > budget / 8 && forest.search(graph, mate, 8 * budget);
+        if !is_maximum {
+            *forest = Forest::default();
+            if !fractional::enlarge(graph, mate) {
+                forest.maximise(graph, mate);
+            }
+        }
+        mate.iter().filter(|&&mate| mate != NONE).count() / 2
     }
 }
 
@@ -165,9 +232,8 @@ impl<'a> Matching<'a> {
     /// The certificate that no matching is larger: a set U of vertices, in order, such that this one has
     /// (V + |U| − odd components of G − U) / 2 pairs. By the Tutte–Berge formula, none has more.
     pub fn proof(&self) -> Vec<u32> {
-        let (mut graph, mut forest, mut mate) = (Adjacency::default(), Forest::default(), self.mate.to_vec());
-        let edges: Vec<_> = self.edges.iter().copied().filter(|(a, b)| a != b).collect();
-        graph.fill_undirected(mate.len(), &edges, &mut Vec::new());
+        let (mut graph, mut forest, mut mate) = (Lists::default(), Forest::default(), self.mate.to_vec());
+        graph.fill(mate.len(), self.edges);
         forest.maximise(&graph, &mut mate);
         forest.barrier(&graph, &mut mate).collect()
     }

@@ -1,13 +1,15 @@
 //! Maximum matching in plain graphs, with certificates of optimality. Knows no grids and no I/O.
 //!
 //! Vertices are numbered from 0. A matcher keeps its buffers from one graph to the next, so it
-//! allocates only when a graph is larger than any before. Neither matcher recurses.
+//! seldom allocates for a small graph once it has seen a larger one. Neither matcher recurses.
 
 mod adjacency;
 mod bipartite;
 mod blossom;
+mod fractional;
 mod general;
 mod greedy;
+mod lists;
 
 use adjacency::Adjacency;
 pub(crate) use adjacency::PIECE;
