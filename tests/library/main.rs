@@ -5,6 +5,7 @@ mod format;
 mod grid;
 mod matching;
 mod minesrev;
+mod minesrev_memory;
 mod skandi;
 mod suites;
 mod third_puzzle;

@@ -165,3 +165,30 @@ fn a_legal_solution_that_is_too_long_has_no_proof() {
         assert!(matches!(ProofChecker::default().check(&board, 4, &proof), Err(ProofError::NotMinimal(..4))));
     }
 }
+
+/// A tiled board with a trace of noise, which needs many long augmenting paths side by side.
+pub(crate) fn weave(side: usize, seed: u64) -> Grid {
+    let tile = [(0, 9), (1, 3), (2, 7), (3, 1), (3, 6), (4, 5), (5, 9), (6, 3), (7, 7), (8, 1), (9, 5), (9, 9)];
+    let noise = random(&Minesrev, side, side, 0.0003, seed);
+    Grid::from_fn(side, side, |row, col| noise.get(row, col) || tile.contains(&(row % 10, col % 10)))
+}
+
+#[test]
+fn the_weave_is_proven() {
+    for (seed, side) in (0..).zip([200, 333, 500]) {
+        assert_proven(&mut Solver::default(), &weave(side, seed));
+    }
+}
+
+#[test]
+fn threads_that_share_a_board_find_the_same_clicks() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    let mut solver = Solver::default();
+    // The solver cuts these after 1,024 rows, after 16,384, and after 128, and then again every four rows fewer.
+    let shapes = [(1023, 1000), (1024, 1000), (2044, 1000), (3070, 960), (16_385, 63), (32_763, 33), (380, 8191)];
+    for (seed, (rows, cols)) in (0..).zip(shapes) {
+        let board = random(&Minesrev, rows, cols, [0.12, 0.06][seed as usize % 2], seed);
+        pool.install(|| assert_proven(&mut solver, &board));
+        assert!(pool.install(|| solver.solve(&board).clicks()) == Solver::default().solve(&board).clicks());
+    }
+}

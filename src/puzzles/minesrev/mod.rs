@@ -17,6 +17,7 @@ pub use solve::{Solution, Solver};
 use crate::format::decimal;
 use crate::grid::{Grid, Symbols};
 use crate::puzzle::{BoardError, Counts, Family, Limits, Picture, Puzzle, Solve, Test};
+use crate::threads;
 
 /// The puzzle. On its [`Grid`], a set cell is a mine.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +38,10 @@ impl Puzzle for Minesrev {
 
     fn check_moves(&self, board: &Grid, moves: &[crate::grid::Cell]) -> Result<(), BoardError> {
         play::play(board, moves)
+    }
+
+    fn memory_needed(&self, board: &Grid, certify: bool) -> usize {
+        Solver::memory_needed(board, certify)
     }
 
     fn limits(&self) -> Option<&'static Limits> {
@@ -76,6 +81,11 @@ impl Solve for Workspace {
     }
 
     fn certify(&mut self, board: &Grid) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
+        if board.rows() * board.cols() > threads::SMALL {
+            // The search, the proof and the checker then take turns in memory.
+            self.solver.shrink();
+            return Ok(self.solver.solution(board).certify()?);
+        }
         Ok(self.checker.check(board, self.answer, &self.solver.solution(board).proof())?)
     }
 

@@ -1,14 +1,12 @@
 //! The MINESREV solver: find the regions, match them, and list the clicks on request.
 
 use std::fmt;
+use std::mem::replace;
 
-use fearless_simd::dispatch;
-
-use super::regions::Regions;
+use super::regions::{Estimate, Regions};
 use super::{Proof, ProofChecker, ProofError};
-use crate::grid::{Cell, Grid, bits};
+use crate::grid::{Cell, Grid};
 use crate::matching::{GeneralMatcher, Matching};
-use crate::simd;
 
 /// A MINESREV solver. On a [`Grid`], a set cell is a mine.
 ///
@@ -36,13 +34,28 @@ impl Solver {
     /// Solves a board, in time close to linear in its cells. Every board has a solution.
     pub fn solve<'a>(&'a mut self, board: &'a Grid) -> Solution<'a> {
         self.regions.find(board);
-        self.matcher.solve(self.regions.count, &self.regions.edges);
+        self.matcher.solve(self.regions.count, self.regions.edges());
         self.solution(board)
+    }
+
+    /// Frees every buffer that the last solution does not need.
+    pub(super) fn shrink(&mut self) {
+        self.regions.shrink();
+        self.matcher.shrink();
+    }
+
+    /// See [`Puzzle::memory_needed`](crate::puzzle::Puzzle::memory_needed).
+    pub(super) fn memory_needed(board: &Grid, certify: bool) -> usize {
+        let Estimate { regions, links, runs, bytes } = Estimate::of(board);
+        let matching = GeneralMatcher::memory_needed(regions, links, certify);
+        // The checker starts once the matcher is done. It needs the clicks, the barrier and its own planes and labels.
+        let checking = if certify { 36 * board.words().len() + 4 * runs + 18 * regions } else { 0 };
+        bytes + matching.max(checking)
     }
 
     /// The last solution again. `board` is the one last solved.
     pub(super) fn solution<'a>(&'a self, board: &'a Grid) -> Solution<'a> {
-        Solution { board, regions: &self.regions, matching: self.matcher.matching(&self.regions.edges) }
+        Solution { board, regions: &self.regions, matching: self.matcher.matching(self.regions.edges()) }
     }
 }
 
@@ -85,28 +98,24 @@ impl Solution<'_> {
     /// The cells to click, as the set cells of a grid. They are legal in any order, and are one optimum of many.
     pub fn clicks(&self) -> Grid {
         let mut clicks = self.regions.alone_cells(self.board);
-        let words = clicks.words_mut();
+        let mut click = |cell: Cell| clicks.set(cell.row, cell.col, true);
+        // A matched pair may share several numbers, and only the first is clicked.
         let mut closed = vec![false; self.regions.count];
-        dispatch!(simd::level(), _ => {
-            for (position, &(a, b)) in bits::ones(&self.regions.links).zip(&self.regions.edges) {
-                if self.matching.mate(a) == Some(b) && !closed[a as usize] {
-                    (closed[a as usize], closed[b as usize]) = (true, true);
-                    bits::set(words, position);
-                }
-            }
-        });
+        let is_new_pair =
+            |(a, b): (u32, u32)| self.matching.mate(a) == Some(b) && !replace(&mut closed[a.min(b) as usize], true);
+        self.regions.find_links(is_new_pair, &mut click);
         // An unmatched region is clicked on a blank, because a neighbour's click may already have closed its numbers.
-        for (&first, _) in self.regions.first_cells().iter().zip(&closed).filter(|(_, closed)| !**closed) {
-            bits::set(words, first as usize);
-        }
+        self.regions.find_blanks(|region| self.matching.mate(region).is_none(), click);
         clicks
     }
 
     /// The clicks, and the certificate that no fewer will do.
     pub fn proof(&self) -> Proof {
-        let (barrier, firsts) = (self.matching.proof(), self.regions.first_cells());
-        let barrier = barrier.iter().map(|&region| self.board.cell_at(firsts[region as usize] as usize));
-        Proof { clicks: self.clicks(), barrier: barrier.collect() }
+        let regions = self.matching.proof();
+        let (mut in_barrier, mut barrier) = (vec![false; self.regions.count], Vec::with_capacity(regions.len()));
+        regions.into_iter().for_each(|region| in_barrier[region as usize] = true);
+        self.regions.find_blanks(|region| in_barrier[region as usize], |blank| barrier.push(blank));
+        Proof { clicks: self.clicks(), barrier }
     }
 
     /// Checks the [`proof`](Self::proof) against the board, with code that shares no logic with the solver.
@@ -120,7 +129,7 @@ impl Solution<'_> {
 
     /// The region of a blank cell.
     pub(super) fn region_at(&self, cell: Cell) -> usize {
-        self.regions.region_at(cell.row * self.board.stride() + cell.col) as usize
+        self.regions.region_at(cell) as usize
     }
 }
 

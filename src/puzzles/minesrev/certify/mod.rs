@@ -1,4 +1,4 @@
-//! Checking a MINESREV proof cell by cell. It shares no logic with the solver, on purpose.
+//! Checking a MINESREV proof against the board. It shares no logic with the solver, on purpose.
 //!
 //! The clicks are played, which shows that their number is enough. No fewer will do, because:
 //! a cell with no blank in its 3×3 block is closed only by a click on itself; every other click closes
@@ -8,7 +8,7 @@
 mod components;
 mod labels;
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::dispatch;
 
 use crate::grid::bits::Ones;
 use crate::grid::{Cell, Grid};
@@ -67,54 +67,51 @@ impl ProofChecker {
     ///
     /// The first flaw that is found in the proof.
     pub fn check(&mut self, board: &Grid, answer: usize, proof: &Proof) -> Result<(), ProofError> {
-        dispatch!(simd::level(), simd => self.check_with(simd, board, answer, proof))
+        dispatch!(simd::level(), _ => self.check_inlined(board, answer, proof))
     }
 
     #[inline(always)]
-    fn check_with<S: Simd>(&mut self, simd: S, board: &Grid, answer: usize, proof: &Proof) -> Result<(), ProofError> {
+    fn check_inlined(&mut self, board: &Grid, answer: usize, proof: &Proof) -> Result<(), ProofError> {
         let (rows, cols) = (board.rows(), board.cols());
         if (proof.clicks.rows(), proof.clicks.cols(), proof.clicks.count()) != (rows, cols, answer) {
             return Err(ProofError::WrongCount(answer));
         }
         let Self { labels, components, in_barrier, closed } = self;
-        let regions = labels.fill(simd, board) as usize;
+        let regions = labels.fill(board);
 
-        refill(in_barrier, regions + 1, false);
+        refill(in_barrier, regions, false);
         for &cell in &proof.barrier {
             let is_inside = cell.row < rows && cell.col < cols;
-            match is_inside.then(|| labels.region(cell.row * board.stride() + cell.col)) {
-                None | Some(0) => return Err(ProofError::NotBlank(cell)),
-                Some(region) => in_barrier[region as usize] = true,
-            }
+            let region = is_inside.then(|| labels.region(cell.row * board.stride() + cell.col)).flatten();
+            in_barrier[region.ok_or(ProofError::NotBlank(cell))?] = true;
         }
 
-        components.reset(regions as u32 + 1);
-        refill(closed, regions + 1, false);
+        components.reset(regions);
+        refill(closed, regions, false);
         let (mut alone_cells, mut alone_clicks, mut closed_regions) = (0, 0, 0);
         for (first, &clicks) in (0..).step_by(64).zip(proof.clicks.words()) {
-            let Survey { alone, touching, between } = labels.survey(simd, first);
+            let Survey { alone, touching, between } = labels.survey(first / 64);
             alone_cells += alone.count_ones() as usize;
             alone_clicks += (alone & clicks).count_ones() as usize;
 
+            let three_regions = |bit| ProofError::ThreeRegions(board.cell_at(first + bit));
+
             // Join the regions that share a number.
             for bit in Ones(between) {
-                let near = labels.regions_round(first + bit);
-                let (low, high) = bounds(near);
-                if near.iter().fold(false, |any, &it| any | (low < it as usize) & (high > it as usize)) {
-                    return Err(ProofError::ThreeRegions(board.cell_at(first + bit)));
-                } else if !in_barrier[low] && !in_barrier[high] {
-                    components.join(low as u32, high as u32);
+                let (a, b) = labels.regions_round(first + bit).ok_or_else(|| three_regions(bit))?;
+                if !in_barrier[a] && !in_barrier[b] {
+                    components.join(a, b);
                 }
             }
 
             // Play the clicks. If no region is closed twice, no click falls on a closed cell.
             for bit in Ones(touching & clicks) {
-                let (low, high) = bounds(labels.regions_round(first + bit));
-                if closed[low] || closed[high] {
+                let (a, b) = labels.regions_round(first + bit).ok_or_else(|| three_regions(bit))?;
+                if closed[a] || closed[b] {
                     return Err(ProofError::AlreadyClosed(board.cell_at(first + bit)));
                 }
-                (closed[low], closed[high]) = (true, true);
-                closed_regions += if low == high { 1 } else { 2 };
+                (closed[a], closed[b]) = (true, true);
+                closed_regions += if a == b { 1 } else { 2 };
             }
         }
         if alone_clicks < alone_cells || closed_regions < regions {
@@ -122,16 +119,8 @@ impl ProofChecker {
         }
 
         let barrier = in_barrier.iter().filter(|&&inside| inside).count();
-        let odd = (1..=regions).filter(|&region| !in_barrier[region] && components.leads_odd(region as u32)).count();
+        let odd = (0..regions).filter(|&region| !in_barrier[region] && components.leads_odd(region)).count();
         let fewest = alone_cells + regions - (regions + barrier - odd) / 2;
         if fewest == answer { Ok(()) } else { Err(ProofError::NotMinimal(fewest)) }
     }
-}
-
-/// The lowest and the highest of some regions, where 0 is no region.
-#[inline(always)]
-fn bounds(regions: [u32; 9]) -> (usize, usize) {
-    let (low, high) =
-        regions.iter().fold((u32::MAX, 0), |(low, high), &it| (low.min(it.wrapping_sub(1)), high.max(it)));
-    (low.wrapping_add(1) as usize, high as usize)
 }
