@@ -1,18 +1,19 @@
 //! `gridmatch report`.
 
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use gridmatch::report::{Report, count_of};
+use anyhow::{Result, bail};
+use gridmatch::report::{LoadError, Report};
 
 use super::{FAILURE, SUCCESS, terminal};
 
 const EXAMPLES: &str = "\
-Exits 1 if an answer changed, a shard or the run is unfinished, or --fail-above trips.
+Exits 1 if the run is not whole, or if a comparison says FAIL.
 
 Examples:
   gridmatch report outputs --html report.html
-  gridmatch report new --baseline old --fail-above 20";
+  gridmatch report new --baseline old --fail-above 20 --markdown comment.md";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -20,18 +21,21 @@ pub(super) struct Args {
     /// Output folders or results tables, taken as one run
     #[arg(value_name = "RUN", default_value = "outputs")]
     runs: Vec<PathBuf>,
-    /// Compare with this earlier run
+    /// Compare with this earlier run, and fail if an answer changed
     #[arg(long, value_name = "RUN")]
     baseline: Option<PathBuf>,
-    /// Also write a page that needs no other file
+    /// Also fail on a slowdown beyond this and the noise, or on vanished cases
+    #[arg(long, value_name = "PERCENT", requires = "baseline", value_parser = percent)]
+    fail_above: Option<f64>,
+    /// Also write a page that needs no other file; `-` for stdout
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Also write Markdown for a pull request; `-` for stdout
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
     /// Also write the figures as JSON; `-` for stdout
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
-    /// Fail on a slowdown beyond this and the noise
-    #[arg(long, value_name = "PERCENT", requires = "baseline", value_parser = percent)]
-    fail_above: Option<f64>,
 }
 
 fn percent(text: &str) -> Result<f64, &'static str> {
@@ -40,32 +44,37 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 }
 
 pub(super) fn run(args: &Args) -> Result<u8> {
-    let report = Report::load(&args.runs, args.baseline.as_deref())?;
-    if ![&args.html, &args.json].iter().any(|path| path.as_deref() == Some(Path::new("-"))) {
+    let forms = [
+        (&args.html, Report::to_html as fn(&Report) -> String),
+        (&args.markdown, Report::to_markdown),
+        (&args.json, Report::to_json),
+    ];
+    let on_stdout = forms.iter().filter(|(path, _)| path.as_deref() == Some(Path::new("-"))).count();
+    if on_stdout > 1 {
+        bail!("only one of --html, --markdown and --json can be `-`");
+    }
+    let report = match args.baseline.as_deref().zip(args.fail_above) {
+        Some((baseline, limit)) => Report::gate(&args.runs, baseline, limit),
+        None => Report::load(&args.runs, args.baseline.as_deref()),
+    };
+    if let Err(LoadError::Untimed) = report {
+        bail!("--fail-above needs cases with timings in both runs; solve one dataset twice, without --no-timings");
+    }
+    let report = report?;
+
+    if on_stdout == 0 {
         terminal::print(report.to_text())?;
     }
-    if let Some(path) = &args.html {
-        terminal::save(path, &report.to_html())?;
+    for (path, render) in forms {
+        path.iter().try_for_each(|path| terminal::save(path, &render(&report)))?;
     }
-    if let Some(path) = &args.json {
-        terminal::save(path, &report.to_json())?;
+    if report.passes() {
+        return Ok(SUCCESS);
     }
-
-    let mut faults = report.gaps.clone();
-    if let Some(comparison) = &report.comparison {
-        faults.extend((comparison.changed > 0).then(|| format!("{} changed", count_of(comparison.changed, "answer"))));
-        if let Some(percent) = args.fail_above.filter(|_| faults.is_empty() || comparison.speedup.is_some()) {
-            let remedy =
-                "--fail-above needs cases with timings in both runs; solve one dataset twice, without --no-timings";
-            let speedup = comparison.speedup.context(remedy)?;
-            let slowdown = 100.0 / speedup.ratio - 100.0;
-            faults.extend(
-                speedup
-                    .is_slower_than(percent)
-                    .then(|| format!("{slowdown:.0}% slower, beyond {percent}% and the noise")),
-            );
-        }
+    match &report.comparison {
+        None => report.gaps.iter().for_each(|gap| terminal::complain(gap)),
+        Some(_) if on_stdout == 0 && io::stdout().is_terminal() => {}
+        Some(comparison) => terminal::complain(&comparison.verdict.to_string()),
     }
-    faults.iter().for_each(|fault| terminal::complain(fault));
-    Ok(if faults.is_empty() { SUCCESS } else { FAILURE })
+    Ok(FAILURE)
 }

@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
-use super::Growth;
-use super::summary::BINS_A_DECADE;
-use super::units;
+use super::growth::{BINS_A_DECADE, start_of_bin};
+use super::{DensityCurve, DensityPoint, Growth, units, wording};
 
 /// The plot's edges in a 452×280 view, which leaves the labels readable on a phone.
 const LEFT: f64 = 66.0;
 const RIGHT: f64 = 418.0;
 const TOP: f64 = 12.0;
 const BOTTOM: f64 = 236.0;
+/// The page has this many colours for curves.
+pub(super) const CURVES_A_CHART: usize = 6;
 
 #[derive(Default)]
 pub(super) struct Chart {
@@ -24,6 +25,13 @@ pub(super) struct Chart {
     /// Centre and opacity.
     pub(super) dots: Vec<[f64; 3]>,
     pub(super) line: Option<[f64; 4]>,
+    pub(super) curves: Vec<Curve>,
+}
+
+pub(super) struct Curve {
+    pub(super) label: String,
+    /// Centre, radius, and what the point stands for.
+    pub(super) points: Vec<([f64; 3], String)>,
 }
 
 /// Maps values to coordinates in a straight line.
@@ -78,8 +86,7 @@ impl Chart {
         let y = Axis { values: 0.0..most.next_multiple_of(step) as f64, ends: (BOTTOM, TOP) };
         let bar = |(span, cases): &(Range<u16>, u64)| {
             let [left, right] = [span.start, span.end].map(|bin| x.at_bin(bin.into()));
-            let [from, to] =
-                [span.start, span.end].map(|bin| units::time(10f64.powf(f64::from(bin) / BINS_A_DECADE) as u64));
+            let [from, to] = [span.start, span.end].map(|bin| units::time(start_of_bin(bin)));
             // A rare slow case must stay visible beside a million others.
             let top = y.at(*cases as f64).min(BOTTOM - 1.5);
             (
@@ -109,14 +116,8 @@ impl Chart {
             let weight = if most > 4.0 { (cases as f64).ln() / most.ln() } else { 0.8 };
             [x.at_bin(f64::from(cells) + 0.5), y.at_bin(f64::from(time) + 0.5), (22.0 + 73.0 * weight).round() / 100.0]
         };
-        let line = growth.exponent.map(|exponent| {
-            let time_at = |cells: f64| y.at(growth.centre.1 + exponent * (cells - growth.centre.0));
-            [LEFT, time_at(x.values.start), RIGHT, time_at(x.values.end)]
-        });
-        let title = match growth.exponent {
-            Some(exponent) => format!("Time against size: growth exponent {exponent:.2}"),
-            None => "Time against size: the sizes are too alike to fit".into(),
-        };
+        let line = growth.line.map(|[from, to]| [x.at(from.0), y.at(from.1), x.at(to.0), y.at(to.1)]);
+        let title = wording::growth(growth).map_or("Time against size".into(), |growth| format!("By size, {growth}"));
         Self {
             title,
             x_label: "board size in cells (log scale)",
@@ -125,6 +126,37 @@ impl Chart {
             y_ticks: y.decade_ticks(round_time),
             dots: growth.bins.iter().map(dot).collect(),
             line,
+            ..Self::default()
+        }
+    }
+
+    /// One curve for each size. The hardest density has the larger dot.
+    pub(super) fn densities(curves: &[&DensityCurve]) -> Self {
+        let points = || curves.iter().flat_map(|curve| &curve.points);
+        let log_time = |point: &DensityPoint| (point.typical_ns.max(1) as f64).log10();
+        // The sparse end needs the most room, and a logarithmic scale would have no place for 0.
+        let scales =
+            [[0.001, 0.005, 0.01, 0.02], [0.01, 0.03, 0.06, 0.1], [0.01, 0.05, 0.2, 0.4], [0.05, 0.2, 0.5, 1.0]];
+        let ticks = scales.iter().find(|ticks| points().all(|point| point.density <= ticks[3])).unwrap_or(&scales[3]);
+        let x = Axis { values: 0.0..ticks[3].sqrt(), ends: (LEFT, RIGHT) };
+        let y = Axis::decades(points().map(|point| (log_time(point) * BINS_A_DECADE) as u16), (BOTTOM, TOP));
+        let curve = |&DensityCurve { rows, cols, hardest, ref points, .. }: &DensityCurve| {
+            let dot = |point: &DensityPoint| {
+                let radius = if point.density == hardest.density { 5.5 } else { 2.5 };
+                let (density, time) = (units::density(point.density), units::time(point.typical_ns));
+                let meaning = format!("density {density}: {time}, {}", units::count_of(point.cases, "case"));
+                ([x.at(point.density.sqrt()), y.at(log_time(point)), radius], meaning)
+            };
+            let label = format!("{}: hardest at {}", units::size(rows, cols), units::density(hardest.density));
+            Curve { label, points: points.iter().map(dot).collect() }
+        };
+        Self {
+            title: "Time against density".into(),
+            x_label: "share of set cells (square-root scale)",
+            y_label: "typical time (log scale)",
+            x_ticks: [0.0].iter().chain(ticks).map(|tick: &f64| (x.at(tick.sqrt()), tick.to_string())).collect(),
+            y_ticks: y.decade_ticks(round_time),
+            curves: curves.iter().copied().map(curve).collect(),
             ..Self::default()
         }
     }

@@ -1,11 +1,15 @@
-//! The distribution of many times, in constant memory.
+//! The distribution of many times, in bounded memory.
 
 use hdrhistogram::Histogram;
 use serde::Serialize;
 
-/// The spread of some times, in nanoseconds. A percentile is the nearest rank, to within 0.1% above
-/// (1% for a folder); the other figures are exact.
+/// Up to this many times are kept as they are, which takes less memory than a histogram.
+const FEW: usize = 2048;
+
+/// The spread of some times, in nanoseconds. A percentile is the nearest rank, to within 0.1% above; the other
+/// figures are exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Percentiles {
     /// The shortest.
     pub min_ns: u64,
@@ -23,47 +27,75 @@ pub struct Percentiles {
     pub total_ns: u64,
 }
 
+/// Some cases and their times.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Group {
+    /// What they have in common.
+    pub name: String,
+    /// How many they are.
+    pub cases: u64,
+    /// Their times, if they have any.
+    pub times: Option<Percentiles>,
+}
+
+impl Group {
+    pub(super) fn total_ns(&self) -> u64 {
+        self.times.map_or(0, |times| times.total_ns)
+    }
+}
+
 /// Some cases, of which not all need have a time.
-#[derive(Clone, Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Distribution {
-    pub(super) cases: u64,
-    histogram: Histogram<u64>,
-    min: u64,
-    max: u64,
-    total: u128,
+    untimed: u64,
+    /// The latest times.
+    few: Vec<u64>,
+    /// The earlier ones, with their exact minimum, maximum and total.
+    many: Option<(Histogram<u64>, [u64; 3])>,
 }
 
 impl Distribution {
-    pub(super) fn new(significant_digits: u8) -> Self {
-        let histogram = Histogram::new(significant_digits).expect("the digits are at most 5");
-        Self { cases: 0, histogram, min: u64::MAX, max: 0, total: 0 }
+    pub(super) fn add(&mut self, time: Option<u64>) {
+        self.untimed += u64::from(time.is_none());
+        self.extend(time.into_iter());
     }
 
     #[inline]
-    pub(super) fn add(&mut self, time: Option<u64>) {
-        self.cases += 1;
-        if let Some(time) = time {
-            // The histogram grows to take any time below 146 years.
-            let _ = self.histogram.record(time.min(1 << 62));
-            (self.min, self.max, self.total) = (self.min.min(time), self.max.max(time), self.total + u128::from(time));
+    pub(super) fn extend(&mut self, times: impl Iterator<Item = u64>) {
+        self.few.extend(times);
+        if self.few.len() >= FEW {
+            self.fill_histogram();
         }
     }
 
-    pub(super) fn percentiles(&self) -> Option<Percentiles> {
-        let timed = u128::from(self.histogram.len());
-        // Asking for the middle of the rank keeps rounding in the library from moving to the next one.
-        let percentile = |percent: u128| {
-            let rank = (timed * percent).div_ceil(100) as f64;
-            self.histogram.value_at_quantile((rank - 0.5) / timed as f64).clamp(self.min, self.max)
+    fn fill_histogram(&mut self) {
+        let empty = || (Histogram::new(3).expect("3 digits are allowed"), [u64::MAX, 0, 0]);
+        let (histogram, exact) = self.many.get_or_insert_with(empty);
+        let [mut min, mut max, mut total] = *exact;
+        for time in self.few.drain(..) {
+            // The histogram grows to take any time below 146 years.
+            let _ = histogram.record(time.min(1 << 62));
+            (min, max, total) = (min.min(time), max.max(time), total.saturating_add(time));
+        }
+        *exact = [min, max, total];
+    }
+
+    pub(super) fn into_group(mut self, name: String) -> Group {
+        if !self.few.is_empty() {
+            self.fill_histogram();
+        }
+        let Some((histogram, [min_ns, max_ns, total_ns])) = self.many else {
+            return Group { name, cases: self.untimed, times: None };
         };
-        (timed > 0).then(|| Percentiles {
-            min_ns: self.min,
-            median_ns: percentile(50),
-            mean_ns: ((self.total + timed / 2) / timed) as u64,
-            p95_ns: percentile(95),
-            p99_ns: percentile(99),
-            max_ns: self.max,
-            total_ns: self.total.try_into().unwrap_or(u64::MAX),
-        })
+        let timed = histogram.len();
+        let [median_ns, p95_ns, p99_ns] = [50, 95, 99].map(|percent| {
+            // Asking for the middle of the rank keeps rounding in the library from moving to the next one.
+            let rank = (timed * percent).div_ceil(100) as f64;
+            histogram.value_at_quantile((rank - 0.5) / timed as f64).clamp(min_ns, max_ns)
+        });
+        let mean_ns = total_ns.saturating_add(timed / 2) / timed;
+        let times = Percentiles { min_ns, median_ns, mean_ns, p95_ns, p99_ns, max_ns, total_ns };
+        Group { name, cases: self.untimed + timed, times: Some(times) }
     }
 }

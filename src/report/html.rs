@@ -1,41 +1,85 @@
 //! The report as one page. The template escapes everything that it is given.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use askama::Template;
 
-use super::chart::Chart;
-use super::text::{self, Table};
+use super::chart::{CURVES_A_CHART, Chart};
+use super::table::Table;
 use super::units::{count, count_of, time};
-use super::{Growth, Report};
+use super::{Comparison, Figures, Growth, Report, Wall, wording};
 use crate::format::printable;
+
+/// A table with more rows is folded away.
+const OPEN_ROWS: usize = 12;
+/// These keep a page below 2 MB.
+const MOST_ROWS: usize = 1000;
+const MOST_CURVES: usize = 4 * CURVES_A_CHART;
 
 #[derive(Template)]
 #[template(path = "report.html")]
 struct Page {
     source: String,
+    verdict: Option<VerdictSection>,
     started: Option<String>,
     machines: BTreeSet<String>,
+    errors: Vec<String>,
     warnings: Vec<String>,
     /// A figure, its meaning, and whether it is bad news.
     headlines: Vec<(String, String, bool)>,
-    baseline: Option<Baseline>,
-    puzzles: Vec<Section>,
-    tables: Vec<(&'static str, Table)>,
+    puzzles: Vec<PuzzleSection>,
+    spread: Option<String>,
+    open_tables: Vec<Table>,
+    folded_tables: Vec<Table>,
 }
 
-struct Baseline {
-    name: String,
-    has_changes: bool,
-    verdicts: [String; 3],
-    tables: [Table; 3],
+struct VerdictSection {
+    passed: bool,
+    headline: String,
+    reasons: Vec<String>,
+    baseline: String,
+    circumstances: Vec<String>,
+    tables: Vec<Table>,
 }
 
-struct Section {
+struct PuzzleSection {
     name: String,
-    charts: [Chart; 2],
+    charts: Vec<Chart>,
     shares: [(&'static str, f64); 3],
     total: String,
+}
+
+impl VerdictSection {
+    fn new(comparison: &Comparison) -> Self {
+        let groups = Table::before_and_after(comparison).limited(OPEN_ROWS);
+        Self {
+            passed: comparison.verdict.passed,
+            headline: printable(&comparison.verdict.to_string()),
+            reasons: wording::further_reasons(comparison),
+            baseline: printable(&comparison.baseline),
+            circumstances: wording::circumstances(comparison)
+                .into_iter()
+                .chain(wording::typical_case(comparison))
+                .collect(),
+            tables: [groups].into_iter().chain(Table::evidence(comparison)).filter(|it| !it.rows.is_empty()).collect(),
+        }
+    }
+}
+
+impl PuzzleSection {
+    fn new(figures: &Figures, growth: &Growth) -> Self {
+        let mut curves: Vec<_> = figures.densities.iter().filter(|curve| curve.puzzle == growth.puzzle).collect();
+        curves.sort_by_key(|curve| Reverse(curve.hardest.typical_ns));
+        curves.truncate(MOST_CURVES);
+        let densities = curves.chunks(CURVES_A_CHART).map(Chart::densities);
+        Self {
+            name: printable(&growth.puzzle),
+            charts: densities.chain([Chart::scatter(growth), Chart::histogram(growth)]).collect(),
+            shares: growth.shares(),
+            total: time(growth.stages.total_ns()),
+        }
+    }
 }
 
 fn headlines(report: &Report) -> Vec<(String, String, bool)> {
@@ -44,52 +88,43 @@ fn headlines(report: &Report) -> Vec<(String, String, bool)> {
         (count(figures.cases), format!("solved, from {}", count_of(figures.files, "file")), false),
         (count(figures.failures), "failed".into(), figures.failures > 0),
     ];
-    // Shards run side by side, so the slowest one sets the wall time.
-    if let Some(wall_ns) = report.records.iter().map(|record| record.wall_ns).max().filter(|&wall_ns| wall_ns > 0) {
-        headlines.push((
-            time(wall_ns),
-            if report.records.len() > 1 { "wall time, longest part" } else { "wall time" }.into(),
-            false,
-        ));
+    if let Some(wall) = Wall::of(&report.records) {
+        let meaning = if report.records.len() > 1 { "wall time, longest part" } else { "wall time" };
+        headlines.push((time(wall.wall_ns), meaning.into(), false));
     }
     for (puzzle, times) in figures.puzzles.iter().filter_map(|puzzle| Some((puzzle, puzzle.times?))) {
         headlines.push((time(times.median_ns), format!("median {} case", printable(&puzzle.name)), false));
-    }
-    if let Some(speedup) = report.comparison.as_ref().and_then(|comparison| comparison.speedup) {
-        headlines.push((format!("{:.2}×", speedup.ratio), "speed-up".into(), speedup.is_slower_than(0.0)));
     }
     headlines
 }
 
 pub(super) fn page(report: &Report) -> String {
     let figures = &report.figures;
-    let section = |growth: &Growth| Section {
-        name: printable(&growth.puzzle),
-        charts: [Chart::histogram(growth), Chart::scatter(growth)],
-        shares: text::shares(growth),
-        total: time(growth.stages.total_ns()),
-    };
+    let tables = [
+        Table::slowest(figures),
+        Table::hardest_densities(figures),
+        Table::failures(figures),
+        Table::puzzles(figures),
+        Table::sizes(figures, MOST_ROWS),
+        Table::folders(figures, MOST_ROWS),
+    ];
+    // The verdict shows only the first groups.
+    let groups = report.comparison.as_ref().map(Table::before_and_after).filter(|it| it.rows.len() > OPEN_ROWS);
+    let tables = groups.into_iter().chain(tables).filter(|it| !it.rows.is_empty()).map(|it| it.limited(MOST_ROWS));
+    let (open_tables, folded_tables) = tables.partition(|table| table.rows.len() <= OPEN_ROWS);
     let start = report.records.iter().map(|record| &record.start).min();
     let page = Page {
         source: printable(&report.source),
+        verdict: report.comparison.as_ref().map(VerdictSection::new),
         started: start.and_then(|start| Some(format!("{} UTC", start.get(..16)?.replace('T', " ")))),
-        machines: text::machines(&report.records),
-        warnings: text::warnings(report),
+        machines: wording::machines(&report.records),
+        errors: wording::errors(report),
+        warnings: wording::warnings(report),
         headlines: headlines(report),
-        baseline: report.comparison.as_ref().map(|comparison| Baseline {
-            name: printable(&comparison.baseline),
-            has_changes: comparison.changed > 0,
-            verdicts: text::verdicts(comparison),
-            tables: Table::differences(comparison),
-        }),
-        puzzles: figures.growth.iter().map(section).collect(),
-        tables: vec![
-            ("By puzzle", Table::groups("puzzle", &figures.puzzles)),
-            ("By size", Table::groups("size", &figures.sizes)),
-            ("By folder", Table::groups("folder", &figures.folders)),
-            ("Slowest cases", Table::slowest(figures, usize::MAX)),
-            ("Failures", Table::failures(figures)),
-        ],
+        puzzles: figures.growth.iter().map(|growth| PuzzleSection::new(figures, growth)).collect(),
+        spread: wording::spread(figures),
+        open_tables,
+        folded_tables,
     };
     page.render().expect("rendering to memory cannot fail")
 }

@@ -1,5 +1,6 @@
-//! Reading a results table, as gridmatch wrote it or as a spreadsheet saved it again.
+//! Reading a run's tables, as gridmatch wrote them or as a spreadsheet saved them again.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -7,102 +8,168 @@ use std::path::Path;
 use csv::{ByteRecord, ReaderBuilder};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::LoadError;
 use crate::batch::{Case, Times};
 use crate::format::{Fault, Place};
 use crate::puzzle::Counts;
 
-/// One row. The counts other than the answer are not read.
-pub(super) struct Row<'a> {
-    pub(super) file: &'a str,
-    pub(super) puzzle: &'a str,
+/// One row of a results table. The counts other than the answer are not read.
+pub(crate) struct Row<'a> {
+    pub(crate) file: &'a str,
+    pub(crate) puzzle: &'a str,
+    /// Empty unless the input gave the case an id.
+    pub(crate) id: &'a str,
     /// For an error, only the number is set; it is 0 if the error has no case.
-    pub(super) case: Case,
-    pub(super) is_timed: bool,
-    pub(super) error: Option<&'a str>,
+    pub(crate) case: Case,
+    /// Tables of format 1 lack it.
+    pub(crate) set_cells: Option<u32>,
+    pub(crate) is_timed: bool,
+    pub(crate) error: Option<&'a str>,
 }
 
-const REQUIRED: [&str; 7] = ["file", "case", "puzzle", "rows", "cols", "status", "answer"];
-const OPTIONAL: [&str; 4] = ["parse_ns", "solve_ns", "write_ns", "error"];
 /// The header must be within this many bytes of the top.
 const TOP_BYTES: u64 = 1 << 13;
 
-/// Shows each row of the table to `visit`.
-pub(super) fn read(path: &Path, visit: &mut dyn FnMut(&Row)) -> Result<(), LoadError> {
-    read_rows(path, visit).map_err(|fault| LoadError(fault.in_file(&path.to_string_lossy())))
+/// Shows each row of a results table to `visit`.
+pub(crate) fn read_results(path: &Path, visit: &mut dyn FnMut(&Row)) -> Result<(), Fault> {
+    let required = ["file", "case", "puzzle", "rows", "cols", "status", "answer"];
+    let optional = ["parse_ns", "solve_ns", "write_ns", "error", "id", "set_cells"];
+    read_table(path, required, optional, |required, [parse, solve, write, error, id, set_cells]| {
+        let [file, number, puzzle, rows, cols, status, answer] = required;
+        let is_error = match status.bytes().trim_ascii() {
+            b"ok" | b"certified" | b"OK" | b"CERTIFIED" => false,
+            b"error" | b"ERROR" => true,
+            _ => return Err(status.fault("but must be ok, certified or error")),
+        };
+        let is_timed = !is_error && !(parse.is_empty() && solve.is_empty() && write.is_empty());
+        let number = if is_error { number.number().unwrap_or(0) } else { number.number()? };
+        let mut case = Case { number, ..Case::default() };
+        if !is_error {
+            (case.rows, case.cols) = (rows.number()?, cols.number()?);
+            case.counts = Counts { answer: answer.number()?, ..Counts::default() };
+        }
+        if is_timed {
+            case.times = times([parse, solve, write])?;
+        }
+        let set_cells = (!set_cells.is_empty()).then(|| set_cells.number()).transpose()?;
+        let [file, puzzle, id, error] = [file, puzzle, id, error].map(Field::text);
+        let error = is_error.then_some(&*error);
+        visit(&Row { file: &file, puzzle: puzzle.trim_ascii(), id: &id, case, set_cells, is_timed, error });
+        Ok(())
+    })
 }
 
-fn read_rows(path: &Path, visit: &mut dyn FnMut(&Row)) -> Result<(), Fault> {
+/// Shows each sample's file, case and times to `visit`.
+pub(crate) fn read_samples(path: &Path, visit: &mut dyn FnMut(&str, u64, Times)) -> Result<(), Fault> {
+    read_table(path, ["file", "case", "parse_ns", "solve_ns", "write_ns"], [], |[file, case, stages @ ..], []| {
+        visit(&file.text(), case.number()?, times(stages)?);
+        Ok(())
+    })
+}
+
+fn times([parse, solve, write]: [Field; 3]) -> Result<Times, Fault> {
+    Ok(Times { parse_ns: parse.number()?, solve_ns: solve.number()?, write_ns: write.number()? })
+}
+
+/// Gives `visit` the named fields of each row that is not blank. A missing optional column is empty.
+fn read_table<const R: usize, const O: usize>(
+    path: &Path,
+    required: [&str; R],
+    optional: [&str; O],
+    mut visit: impl FnMut([Field; R], [Field; O]) -> Result<(), Fault>,
+) -> Result<(), Fault> {
     let mut text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(File::open(path)?);
     let mut top = Vec::new();
     text.by_ref().take(TOP_BYTES).read_to_end(&mut top)?;
     let mut top = &top[..];
-    let (header, delimiter, header_line) = find_header(&mut top)?;
-    let find = |name: &str| header.iter().position(|field| field == name);
-    if let Some(name) = REQUIRED.into_iter().find(|name| find(name).is_none()) {
-        return Err(Fault::at(Place { line: header_line, column: 1 }, format!("the table has no column \"{name}\"")));
+    let header = Header::find(&mut top, &required)?;
+    if let Some(name) = required.into_iter().find(|name| header.column(name).is_none()) {
+        return Err(Fault::at(Place { line: header.line, column: 1 }, format!("the table has no column \"{name}\"")));
     }
-    let [file, case, puzzle, rows, cols, status, answer] = REQUIRED.map(find);
-    let [parse, solve, write, error] = OPTIONAL.map(find);
+    let column = |name| (name, header.column(name).unwrap_or(header.names.len()));
+    let (required, optional) = (required.map(column), optional.map(column));
 
-    let mut builder = ReaderBuilder::new();
-    let mut reader = builder
+    let mut reader = ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
-        .delimiter(delimiter)
+        .delimiter(header.delimiter)
         .buffer_capacity(1 << 16)
         .from_reader(top.chain(text));
     let mut record = ByteRecord::new();
     while reader.read_byte_record(&mut record).map_err(Fault::new)? {
-        let field = |column: Option<usize>| column.and_then(|column| record.get(column)).unwrap_or_default();
-        let fault = |column: Option<usize>, cause: &str| {
-            let line = header_line + record.position().map_or(1, csv::Position::line);
-            let (name, found) = (&header[column.unwrap_or(0)], field(column).escape_ascii());
-            Fault::at(Place { line, column: column.unwrap_or(0) as u64 + 1 }, format!("{name} is \"{found}\", {cause}"))
-        };
-        let number = |column| whole_number(field(column)).ok_or_else(|| fault(column, "which is no whole number"));
-        let side = |column| number(column)?.try_into().map_err(|_| fault(column, "which is too large"));
-        let is_error = match field(status).trim_ascii() {
-            b"ok" | b"certified" | b"OK" | b"CERTIFIED" => false,
-            b"error" | b"ERROR" => true,
-            _ if record.iter().all(|field| field.trim_ascii().is_empty()) => continue,
-            _ => return Err(fault(status, "but must be ok, certified or error")),
-        };
-        let is_timed = !is_error && [parse, solve, write].iter().any(|&column| !field(column).trim_ascii().is_empty());
-        let mut case =
-            Case { number: if is_error { number(case).unwrap_or(0) } else { number(case)? }, ..Case::default() };
-        if !is_error {
-            (case.rows, case.cols) = (side(rows)?, side(cols)?);
-            case.counts = Counts { answer: number(answer)? as usize, ..Counts::default() };
+        if !record.as_slice().trim_ascii().is_empty() {
+            record.truncate(header.names.len());
+            let field = |(name, column)| Field { record: &record, header_line: header.line, name, column };
+            visit(required.map(field), optional.map(field))?;
         }
-        if is_timed {
-            case.times = Times { parse_ns: number(parse)?, solve_ns: number(solve)?, write_ns: number(write)? };
-        }
-        let [file, puzzle, error] =
-            [field(file), field(puzzle).trim_ascii(), field(error)].map(String::from_utf8_lossy);
-        visit(&Row { file: &file, puzzle: &puzzle, case, is_timed, error: is_error.then_some(&error) });
     }
     Ok(())
 }
 
-/// Passes any titles, and returns the header's names, its delimiter and its line.
-fn find_header(top: &mut &[u8]) -> Result<(Vec<String>, u8, u64), Fault> {
-    let mut number = 0;
-    while !top.is_empty() {
-        let (line, rest) = top.split_at(memchr::memchr2(b'\r', b'\n', top).unwrap_or(top.len()));
-        *top = rest.strip_prefix(b"\r\n").or(rest.get(1..)).unwrap_or_default();
-        number += 1;
-        for delimiter in *b",;\t" {
-            let name = |field: &[u8]| {
-                String::from_utf8_lossy(field).trim().trim_matches('"').to_lowercase().replace([' ', '-'], "_")
-            };
-            let names: Vec<_> = line.split(|&byte| byte == delimiter).map(name).collect();
-            if REQUIRED.iter().filter(|&required| names.iter().any(|name| name == required)).count() >= 4 {
-                return Ok((names, delimiter, number));
+struct Header {
+    names: Vec<String>,
+    delimiter: u8,
+    line: u64,
+}
+
+impl Header {
+    /// Passes any titles, up to the first line with four of the `required` names.
+    fn find(top: &mut &[u8], required: &[&str]) -> Result<Self, Fault> {
+        let mut line = 0;
+        while !top.is_empty() {
+            let (text, rest) = top.split_at(memchr::memchr2(b'\r', b'\n', top).unwrap_or(top.len()));
+            *top = rest.strip_prefix(b"\r\n").or(rest.get(1..)).unwrap_or_default();
+            line += 1;
+            for delimiter in *b",;\t" {
+                let name = |field: &[u8]| {
+                    String::from_utf8_lossy(field).trim().trim_matches('"').to_lowercase().replace([' ', '-'], "_")
+                };
+                let header = Self { names: text.split(|&byte| byte == delimiter).map(name).collect(), delimiter, line };
+                if required.iter().filter_map(|name| header.column(name)).count() >= 4 {
+                    return Ok(header);
+                }
             }
         }
+        Err(Fault::new(format!("this is no results table: it has no header with {}", required.join(", "))))
     }
-    Err(Fault::new("this is no results table: it has no header with file, case, puzzle and status"))
+
+    fn column(&self, name: &str) -> Option<usize> {
+        self.names.iter().position(|known| known == name)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Field<'a> {
+    record: &'a ByteRecord,
+    header_line: u64,
+    name: &'a str,
+    column: usize,
+}
+
+impl<'a> Field<'a> {
+    fn bytes(self) -> &'a [u8] {
+        self.record.get(self.column).unwrap_or_default()
+    }
+
+    fn is_empty(self) -> bool {
+        self.bytes().trim_ascii().is_empty()
+    }
+
+    fn text(self) -> Cow<'a, str> {
+        String::from_utf8_lossy(self.bytes())
+    }
+
+    #[inline]
+    fn number<T: TryFrom<u64>>(self) -> Result<T, Fault> {
+        let number = whole_number(self.bytes()).ok_or_else(|| self.fault("which is no whole number"))?;
+        number.try_into().map_err(|_| self.fault("which is too large"))
+    }
+
+    #[cold]
+    fn fault(self, cause: &str) -> Fault {
+        let line = self.header_line + self.record.position().map_or(1, csv::Position::line);
+        let message = format!("{} is \"{}\", {cause}", self.name, self.bytes().escape_ascii());
+        Fault::at(Place { line, column: self.column as u64 + 1 }, message)
+    }
 }
 
 /// Spreadsheets group thousands, add `.00`, or write `1.23E+11`. Every column here is whole, which

@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+mod compare;
 mod finding;
 mod judge;
 mod limits;

@@ -1,20 +1,16 @@
 use crate::MINES;
 use crate::sandbox::{PROJECT, Sandbox};
 
-const HEADER: &str = "file,case,puzzle,rows,cols,status,answer,vertices,matching,parse_ns,solve_ns,write_ns,error\n";
+pub(crate) const HEADER: &str =
+    "file,case,puzzle,rows,cols,status,answer,vertices,matching,parse_ns,solve_ns,write_ns,error\n";
 
 /// A table of square boards, ten cases to a file. Each case is its side, its answer and its time.
-fn table(root: &str, cases: impl IntoIterator<Item = (u64, u64, u64)>) -> String {
+pub(crate) fn table(root: &str, cases: impl IntoIterator<Item = (u64, u64, u64)>) -> String {
     let row = |(index, (side, answer, time)): (usize, (u64, u64, u64))| {
         let (file, parse) = (format!("{root}/{}/{}.in", ["a", "b"][index / 10 % 2], index / 10), time / 4);
         format!("{file},{},skandi,{side},{side},ok,{answer},0,0,{parse},{},0,\n", index % 10 + 1, time - parse)
     };
     HEADER.to_string() + &cases.into_iter().enumerate().map(row).collect::<String>()
-}
-
-/// A factor between 0.8 and 1.25 that differs from case to case and from run to run.
-fn jitter(case: u64, run: u64) -> f64 {
-    1.25f64.powf(((case * 7919 + run * 104_729).pow(2) % 2001) as f64 / 1000.0 - 1.0)
 }
 
 #[test]
@@ -56,13 +52,67 @@ fn statistics_agree_with_exact_values() {
 }
 
 #[test]
-fn the_growth_exponent_is_the_slope() {
-    let sandbox = Sandbox::with(&[("t.csv", &table("d", (10..200u64).map(|side| (side, 1, 4 * side.pow(3)))))]);
-    sandbox
-        .ok("gridmatch report t.csv --json r.json")
-        .says("parse 25%, solve 75%, write 0%; time grows as cells^1.50")
-        .says("up to 10,000 cells");
-    assert!((sandbox.json("r.json")["figures"]["growth"][0]["exponent"].as_f64().unwrap() - 1.5).abs() < 1e-9);
+fn every_size_is_its_own_group() {
+    let sandbox = Sandbox::with(&[("t.csv", &table("d", (0..600).map(|case| (300 + case % 300, 1, 1000 + case))))]);
+    sandbox.ok("gridmatch report t.csv --json r.json --html r.html").says("skandi 599×599").says("and 280 more");
+    let sizes = &sandbox.json("r.json")["figures"]["sizes"];
+    assert_eq!([&sizes[1]["name"], &sizes[299]["name"]], ["skandi 301×301", "skandi 599×599"]);
+    assert_eq!([&sizes[1]["cases"], &sizes[1]["times"]["total_ns"]], [2, 2302]);
+    let page = sandbox.read("r.html");
+    let order = ["<svg", "Slowest cases", "<details>", "skandi 300×300"].map(|text| page.find(text).unwrap());
+    assert!(order.is_sorted());
+}
+
+#[test]
+fn the_growth_exponent_leaves_out_fixed_costs_and_has_an_interval() {
+    let growth = |cases: &[(u64, u64)]| {
+        let sandbox = Sandbox::with(&[("t.csv", &table("d", cases.iter().map(|&(side, time)| (side, 1, time))))]);
+        let text = sandbox.ok("gridmatch report t.csv --json r.json").stdout;
+        let growth = &sandbox.json("r.json")["figures"]["growth"][0];
+        assert_eq!(text.contains("time grows as"), text.contains("95% interval"));
+        [&growth["exponent"], &growth["interval"][1]].map(|it| it.as_f64().map(|it| (it * 1000.0).round() / 1000.0))
+    };
+    let cubic: Vec<_> = (10..200u64).map(|side| (side, 4 * side.pow(3))).collect();
+    assert_eq!(growth(&cubic), [Some(1.5); 2]);
+    assert_eq!(growth(&[&[(2, 4000), (4, 4000)], &cubic[..]].concat()), [Some(1.5); 2]);
+    assert_eq!(growth(&[(3, 200), (6, 400), (12, 900)]), [None; 2]);
+    assert_eq!(growth(&[(3, 20_000), (6, 21_000), (12, 22_000), (24, 25_000)]), [None; 2]);
+    // Log time is 4, 7 and 8 at log cells 2, 4 and 6: the slope is 1, its variance 1/12, and t(1) is 12.706.
+    assert_eq!(growth(&[(10, 10_000), (100, 10_000_000), (1000, 100_000_000)]), [Some(1.0), Some(4.668)]);
+    // Two sizes: each mean has a variance of 1/4, so the slope's is 1/8.
+    assert_eq!(growth(&[(10, 10_000), (10, 100_000), (100, 1_000_000), (100, 10_000_000)]), [Some(1.0), Some(5.492)]);
+    assert_eq!(growth(&[(10, 10_000), (100, 1_000_000)]), [None; 2]);
+}
+
+#[test]
+fn the_hardest_density_of_each_size_is_named() {
+    let mut rows = "file,case,puzzle,rows,cols,status,answer,parse_ns,solve_ns,write_ns,id,set_cells\n".to_string();
+    for (side, times) in [(100, [1000, 9000, 3000]), (500, [80_000, 20_000, 10_000])] {
+        for (percent, time) in [1, 6, 30].into_iter().zip(times) {
+            for stray in -10..=10 {
+                let set = side * side * percent / 100 + stray * side / 100;
+                rows += &format!("{side}-{percent}.in,{},skandi,{side},{side},ok,1,0,{time},0,x7,{set}\n", stray + 11);
+            }
+        }
+    }
+    let sandbox = Sandbox::with(&[("t.csv", &rows)]);
+    let ran = sandbox.ok("gridmatch report t.csv --json r.json --html r.html").says("500-1.in (x7)");
+    ran.says("skandi 100×100            0.060  9.00 µs            0.010  1.00 µs");
+    let curves = &sandbox.json("r.json")["figures"]["densities"];
+    let points = curves[0]["points"].as_array().unwrap().iter().map(|it| [&it["cases"], &it["typical_ns"]]);
+    assert!(points.eq([[21, 1000], [21, 9000], [21, 3000]]));
+    assert!(sandbox.read("r.html").contains("500×500: hardest at 0.010"));
+}
+
+#[test]
+fn samples_give_each_slow_case_its_spread() {
+    let sandbox = Sandbox::with(&[("inputs/a.in", MINES)]);
+    sandbox.ok("gridmatch solve -o o --repeat 3");
+    let samples = [(1, 100), (1, 150), (1, 120), (2, 4000), (2, 1000), (2, 2000)];
+    let rows = samples.map(|(case, time)| format!("inputs/a.in,{case},1,0,{time},0\n")).concat();
+    sandbox.write("o/samples.csv", format!("file,case,sample,parse_ns,solve_ns,write_ns\n{rows}"));
+    let ran = sandbox.ok("gridmatch report o").says("differ by 50% as a rule, and by over 300%");
+    ran.says("100 ns to 150 ns").says("1.00 µs to 4.00 µs");
 }
 
 #[test]
@@ -92,67 +142,6 @@ fn a_table_that_a_spreadsheet_saved_reads_the_same() {
 }
 
 #[test]
-fn a_changed_answer_fails_even_when_the_dataset_moved() {
-    let cases = |count, odd: u64| (0..count).map(move |case| (5, if case == 13 { odd } else { 1 }, 1000));
-    let sandbox = Sandbox::with(&[
-        ("old.csv", &table("/far/away", cases(40, 1))),
-        ("same.csv", &table("here", cases(35, 1))),
-        ("new.csv", &table("here", cases(45, 2))),
-    ]);
-    sandbox
-        .ok("gridmatch report same.csv --baseline old.csv")
-        .says("No answer changed")
-        .says("35 cases paired; 5 only in the baseline, 0 only");
-    let ran = sandbox.exits(1, "gridmatch report new.csv --baseline old.csv --html r.html").says("1 answer CHANGED");
-    ran.says("here/b/1.in case 4       1    2").says("5 only in this run");
-    assert!(sandbox.read("r.html").contains("1 answer CHANGED"));
-    sandbox.write("unrelated.csv", table("other", (0..40).map(|_| (6, 2, 1000))));
-    sandbox.ok("gridmatch report unrelated.csv --baseline old.csv").says("no case in common");
-    sandbox.write("failing.csv", format!("{HEADER}here/a/0.in,1,skandi,,,error,,,,,,,broken\n"));
-    sandbox.exits(1, "gridmatch report failing.csv --baseline old.csv").says("1 answer CHANGED");
-}
-
-#[test]
-fn the_interval_is_students_on_the_log_ratios() {
-    let run = |times: [u64; 4]| table("d", times.map(|time| (5, 1, time)));
-    let sandbox = Sandbox::with(&[("old.csv", &run([1000; 4])), ("new.csv", &run([500, 500, 1000, 2000]))]);
-    sandbox
-        .ok("gridmatch report new.csv --baseline old.csv --json r.json")
-        .says("d/a/0.in case 4    1.00 µs  2.00 µs   2.00×");
-    // In powers of two the ratios are 1, 1, 0 and -1: their mean is 1/4, their variance 11/12, and t(3) is 3.182.
-    let (speedup, margin) = (&sandbox.json("r.json")["comparison"]["speedup"], 3.182 * (11.0f64 / 48.0).sqrt());
-    for (found, power) in
-        [(&speedup["ratio"], 0.25), (&speedup["interval"][0], 0.25 - margin), (&speedup["interval"][1], 0.25 + margin)]
-    {
-        assert!((found.as_f64().unwrap() - 2f64.powf(power)).abs() < 1e-9);
-    }
-}
-
-#[test]
-fn fail_above_trips_on_a_slowdown_and_not_on_noise() {
-    for count in [1, 3, 10, 3000] {
-        let run = |run, slowdown: f64| {
-            table(
-                "d",
-                (0..count).map(|case| {
-                    (5, 1, (9000.0 * slowdown * jitter(case, run).powf(if count < 10 { 0.3 } else { 1.0 })) as u64)
-                }),
-            )
-        };
-        let sandbox = Sandbox::with(&[
-            ("old.csv", &run(1, 1.0)),
-            ("busy.csv", &run(2, if count < 10 { 1.0 } else { 1.3 })),
-            ("slow.csv", &run(3, 2.0)),
-        ]);
-        sandbox.ok("gridmatch report busy.csv --baseline old.csv --fail-above 20");
-        sandbox
-            .exits(1, "gridmatch report slow.csv --baseline old.csv --fail-above 20")
-            .says("beyond 20% and the noise");
-        sandbox.ok("gridmatch report slow.csv --baseline old.csv && gridmatch report old.csv --baseline slow.csv --fail-above 0");
-    }
-}
-
-#[test]
 fn runs_are_reported_as_what_they_are() {
     let sandbox = Sandbox::with(&[("inputs/<script>&.in", MINES), ("inputs/<img src=x>.in", "?")]);
     sandbox.exits(1, "gridmatch solve -o one -j1; gridmatch solve -o two -j2 --no-timings");
@@ -165,12 +154,18 @@ fn runs_are_reported_as_what_they_are() {
     sandbox
         .exits(
             2,
-            "sed 's/\"format_version\": 1/\"format_version\": 99/' one/run.json > two/run.json; gridmatch report two",
+            "sed 's/\"format_version\": [0-9]*/\"format_version\": 99/' one/run.json > two/run.json; gridmatch report two",
         )
         .says("newer");
     sandbox
-        .ok("cp -r one cut; head -3 one/results.csv > cut/results.csv; gridmatch report cut")
-        .says("its table has only 1");
+        .exits(1, "cp -r one cut; head -3 one/results.csv > cut/results.csv; gridmatch report cut")
+        .says("cut/results.csv has 1 case and 1 failure, but its run record says 2 cases and 1 failure");
+    sandbox.exits(1, "gridmatch report one --baseline cut").says("FAIL: in the baseline, cut/results.csv has 1 case");
+    sandbox.exits(1, "(cat one/results.csv; tail -1 one/results.csv) > cut/results.csv; gridmatch report cut");
+    sandbox
+        .exits(1, "grep -v ,error,, one/results.csv > cut/results.csv; gridmatch report cut")
+        .says("0 failures, but");
+    sandbox.exits(2, "gridmatch report one --json - --markdown -").says("only one of");
     sandbox.exits(2, "gridmatch report one one/results.csv").says("named twice");
     let page = sandbox.ok("gridmatch report one --html -").stdout;
     assert!(page.contains("&#60;script&#62;&#38;.in") && !page.contains("<script") && !page.contains("<img"));
@@ -181,6 +176,7 @@ fn a_stored_run_of_format_1_opens_whole() {
     let sandbox = Sandbox::with(&[]);
     let ran = sandbox.ok(&format!("gridmatch report '{PROJECT}/tests/cases/run-format-1'"));
     ran.says("3 files, 3 cases, 1 failure").says("2 threads, gridmatch 0.1.0").says("the file is empty");
+    sandbox.ok("cp -r $CASES/run-format-1 old; gridmatch report old --baseline old --fail-above 0").says("PASS");
 }
 
 #[test]
@@ -203,4 +199,17 @@ fn shards_share_a_folder_and_add_up_to_one_run() {
     assert_eq!(rows("parts/results-*.csv"), rows("whole/results.csv"));
     sandbox.exits(1, "rm parts/results-2-of-4.csv; gridmatch report parts").says("shard 2/4 is unfinished");
     sandbox.ok("gridmatch solve -o parts && gridmatch report parts").says("120 files, 240 cases");
+}
+
+#[test]
+fn shards_with_different_settings_are_no_run() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.ok("gridmatch gen skandi --size 5 --files 8 -o a && gridmatch gen skandi --size 6 --files 8 -o b");
+    let report = |second: &str| {
+        let shards = format!("gridmatch solve a --shard 1/2 -o one; gridmatch solve {second} --shard 2/2 -o two");
+        format!("rm -rf one two; {shards}; gridmatch report one two")
+    };
+    sandbox.ok(&report("a -j1 -q"));
+    sandbox.exits(1, &report("a --certify")).says("have different settings");
+    sandbox.exits(1, &report("a --repeat 2")).says("have different settings");
 }
