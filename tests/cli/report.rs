@@ -213,3 +213,15 @@ fn shards_with_different_settings_are_no_run() {
     sandbox.exits(1, &report("a --certify")).says("have different settings");
     sandbox.exits(1, &report("a --repeat 2")).says("have different settings");
 }
+
+#[test]
+fn slurms_report_job_keeps_the_cluster_and_the_account() {
+    let sandbox = Sandbox::with(&[("bin/sbatch", "#!/bin/sh\necho \"$*\" >> submitted; echo '7;west'\n")]);
+    let arguments = "-M east,west --mem 4G --account=lab -pshort -c 8";
+    let script = format!("'{PROJECT}/scripts/slurm-solve' 2 out data");
+    sandbox.ok(&format!("chmod +x bin/sbatch; PATH=$PWD/bin:$PATH SBATCH_ARGS='{arguments}' {script}"));
+    let submitted = sandbox.read("submitted");
+    let (array, report) = submitted.split_once('\n').unwrap();
+    assert!(array.contains(arguments) && report.contains("--dependency=afterany:7 "), "{submitted}");
+    assert!(report.contains("report.log -M east,west --account=lab -pshort --clusters=west /dev/stdin"), "{report}");
+}
