@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::growth::{BINS_A_DECADE, start_of_bin};
 use super::{DensityCurve, DensityPoint, Growth, units, wording};
 
-/// The plot's edges in a 452×280 view, which leaves the labels readable on a phone.
+/// The plot's edges in a 466×280 view, which leaves the labels readable on a phone.
 const LEFT: f64 = 66.0;
 const RIGHT: f64 = 418.0;
 const TOP: f64 = 12.0;
@@ -16,6 +16,8 @@ pub(super) const CURVES_A_CHART: usize = 6;
 #[derive(Default)]
 pub(super) struct Chart {
     pub(super) title: String,
+    /// What the chart shows, in words.
+    pub(super) note: Option<String>,
     pub(super) x_label: &'static str,
     pub(super) y_label: &'static str,
     pub(super) x_ticks: Vec<(f64, String)>,
@@ -117,9 +119,9 @@ impl Chart {
             [x.at_bin(f64::from(cells) + 0.5), y.at_bin(f64::from(time) + 0.5), (22.0 + 73.0 * weight).round() / 100.0]
         };
         let line = growth.line.map(|[from, to]| [x.at(from.0), y.at(from.1), x.at(to.0), y.at(to.1)]);
-        let title = wording::growth(growth).map_or("Time against size".into(), |growth| format!("By size, {growth}"));
         Self {
-            title,
+            title: "Time against size".into(),
+            note: wording::growth(growth),
             x_label: "board size in cells (log scale)",
             y_label: "time for one case (log scale)",
             x_ticks: x.decade_ticks(round_count),
@@ -133,7 +135,7 @@ impl Chart {
     /// One curve for each size. The hardest density has the larger dot.
     pub(super) fn densities(curves: &[&DensityCurve]) -> Self {
         let points = || curves.iter().flat_map(|curve| &curve.points);
-        let log_time = |point: &DensityPoint| (point.typical_ns.max(1) as f64).log10();
+        let log_time = |point: &DensityPoint| (point.median_ns.max(1) as f64).log10();
         // The sparse end needs the most room, and a logarithmic scale would have no place for 0.
         let scales =
             [[0.001, 0.005, 0.01, 0.02], [0.01, 0.03, 0.06, 0.1], [0.01, 0.05, 0.2, 0.4], [0.05, 0.2, 0.5, 1.0]];
@@ -143,7 +145,7 @@ impl Chart {
         let curve = |&DensityCurve { rows, cols, hardest, ref points, .. }: &DensityCurve| {
             let dot = |point: &DensityPoint| {
                 let radius = if point.density == hardest.density { 5.5 } else { 2.5 };
-                let (density, time) = (units::density(point.density), units::time(point.typical_ns));
+                let (density, time) = (units::density(point.density), units::time(point.median_ns));
                 let meaning = format!("density {density}: {time}, {}", units::count_of(point.cases, "case"));
                 ([x.at(point.density.sqrt()), y.at(log_time(point)), radius], meaning)
             };
@@ -153,7 +155,7 @@ impl Chart {
         Self {
             title: "Time against density".into(),
             x_label: "share of set cells (square-root scale)",
-            y_label: "typical time (log scale)",
+            y_label: "median time (log scale)",
             x_ticks: [0.0].iter().chain(ticks).map(|tick: &f64| (x.at(tick.sqrt()), tick.to_string())).collect(),
             y_ticks: y.decade_ticks(round_time),
             curves: curves.iter().copied().map(curve).collect(),

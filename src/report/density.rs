@@ -38,30 +38,38 @@ pub struct DensityPoint {
     pub density: f64,
     /// How many they are.
     pub cases: u64,
-    /// The geometric mean of their times.
-    pub typical_ns: u64,
+    /// The median of their times, to within 2%.
+    pub median_ns: u64,
 }
 
-/// Sums over some boards.
-#[derive(Clone, Copy, Default)]
-struct Sums {
+/// Some boards.
+#[derive(Default)]
+struct Boards {
     cases: u64,
-    density: f64,
-    log_time: f64,
+    density_sum: f64,
+    /// By bin of time: how many cases it has, and the latest one's time.
+    times: BTreeMap<u16, (u64, u64)>,
 }
 
-impl Sums {
-    fn plus(self, other: &Self) -> Self {
-        Self {
-            cases: self.cases + other.cases,
-            density: self.density + other.density,
-            log_time: self.log_time + other.log_time,
-        }
+impl Boards {
+    fn add(&mut self, density: f64, time: u64) {
+        (self.cases, self.density_sum) = (self.cases + 1, self.density_sum + density);
+        let bin = self.times.entry(((time as f64).ln() * 50.0) as u16).or_default();
+        *bin = (bin.0 + 1, time);
     }
 
-    fn point(self) -> DensityPoint {
-        let typical_ns = (self.log_time / self.cases as f64).exp().round() as u64;
-        DensityPoint { density: self.density / self.cases as f64, cases: self.cases, typical_ns }
+    /// There must be a board.
+    fn point<'a>(parts: impl Iterator<Item = &'a Self> + Clone) -> DensityPoint {
+        let cases: u64 = parts.clone().map(|part| part.cases).sum();
+        let density = parts.clone().map(|part| part.density_sum).sum::<f64>() / cases as f64;
+        let mut times: Vec<_> = parts.flat_map(|part| part.times.values()).collect();
+        times.sort_by_key(|(_, time)| time);
+        let mut passed = 0;
+        let median = times.into_iter().find(|(count, _)| {
+            passed += count;
+            2 * passed >= cases
+        });
+        DensityPoint { density, cases, median_ns: median.map_or(0, |&(_, time)| time) }
     }
 }
 
@@ -70,12 +78,11 @@ fn bin_of(density: f64) -> u16 {
 }
 
 #[derive(Default)]
-pub(super) struct Densities(BTreeMap<u16, Sums>);
+pub(super) struct Densities(BTreeMap<u16, Boards>);
 
 impl Densities {
     pub(super) fn add(&mut self, density: f64, time: u64) {
-        let sums = self.0.entry(bin_of(density)).or_default();
-        *sums = sums.plus(&Sums { cases: 1, density, log_time: (time.max(1) as f64).ln() });
+        self.0.entry(bin_of(density)).or_default().add(density, time);
     }
 
     /// `None` if the boards all have about the same density.
@@ -87,20 +94,21 @@ impl Densities {
         // A few stray boards at the edge of a crowd say too little.
         let crowd = points.iter().map(|point| point.cases).max()?;
         let telling = points.iter().filter(|point| point.cases >= 5 || 100 * point.cases >= crowd);
-        let hardest = *telling.max_by_key(|point| point.typical_ns)?;
+        let hardest = *telling.max_by_key(|point| point.median_ns)?;
         Some(DensityCurve { puzzle: puzzle.into(), rows, cols, hardest, points })
     }
 
     /// Takes the fullest bin with those within `radius` of it as a point, until no bin is left.
     fn points(&self, radius: u16) -> Vec<DensityPoint> {
-        let (mut bins, mut points) = (self.0.clone(), Vec::new());
-        while let Some((&fullest, _)) = bins.iter().max_by_key(|(_, sums)| sums.cases) {
+        let (mut bins, mut points) =
+            (BTreeMap::from_iter(self.0.iter().map(|(&bin, boards)| (bin, boards))), Vec::new());
+        while let Some((&fullest, _)) = bins.iter().max_by_key(|(_, boards)| boards.cases) {
             let around = |centre: u16| centre.saturating_sub(radius)..=centre.saturating_add(radius);
-            let sum = |span| bins.range(span).fold(Sums::default(), |sum, (_, sums)| sum.plus(sums));
+            let point = |span| Boards::point(bins.range(span).map(|(_, &boards)| boards));
             // Among few boards the fullest bin is anywhere, so the span moves to the middle of those around it.
-            let span = around(bin_of(sum(around(fullest)).point().density));
+            let span = around(bin_of(point(around(fullest)).density));
             let span = fullest.min(*span.start())..=fullest.max(*span.end());
-            points.push(sum(span.clone()).point());
+            points.push(point(span.clone()));
             bins.retain(|bin, _| !span.contains(bin));
         }
         points.sort_by(|a, b| a.density.total_cmp(&b.density));

@@ -128,11 +128,13 @@ fn fit(points: &[Point]) -> Option<(f64, f64, [(f64, f64); 2])> {
     let xx = sum(&|it| (it.x - x).powi(2));
     let slope = sum(&|it| (it.x - x) * (it.y - y)) / xx;
     let line = |at: f64| y + slope * (at - x);
-    let (variance, freedom) = match points {
-        // Two points always lie on a line, so only the scatter of their cases can tell how well it is known.
-        [a, b] => ((a.variance + b.variance) / (b.x - a.x).powi(2), a.cases.min(b.cases) - 1),
-        [_] => return None,
-        _ => (sum(&|it| (it.y - line(it.x)).powi(2)) / xx / (points.len() - 2) as f64, points.len() - 2),
+    let fewest = points.iter().map(|it| it.cases).min()?;
+    let (variance, freedom) = if fewest > 1 {
+        (sum(&|it| it.variance * ((it.x - x) / xx).powi(2)), fewest - 1)
+    } else {
+        // A single case has no scatter, so the distance of the points from the line must stand in for it.
+        let freedom = points.len().checked_sub(2)?;
+        (sum(&|it| (it.y - line(it.x)).powi(2)) / xx / freedom as f64, freedom)
     };
     let is_known = freedom > 0 && ends[1] - ends[0] >= LEAST_SPAN;
     is_known.then(|| (slope, margin(variance, freedom), ends.map(|at| (at, line(at)))))

@@ -70,7 +70,7 @@ impl VerdictSection {
 impl PuzzleSection {
     fn new(figures: &Figures, growth: &Growth) -> Self {
         let mut curves: Vec<_> = figures.densities.iter().filter(|curve| curve.puzzle == growth.puzzle).collect();
-        curves.sort_by_key(|curve| Reverse(curve.hardest.typical_ns));
+        curves.sort_by_key(|curve| Reverse(curve.hardest.median_ns));
         curves.truncate(MOST_CURVES);
         let densities = curves.chunks(CURVES_A_CHART).map(Chart::densities);
         Self {

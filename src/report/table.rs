@@ -92,12 +92,12 @@ impl Table {
     /// The size with the longest time is first.
     pub(super) fn hardest_densities(figures: &Figures) -> Self {
         let mut curves: Vec<_> = figures.densities.iter().collect();
-        curves.sort_by_key(|curve| Reverse(curve.hardest.typical_ns));
+        curves.sort_by_key(|curve| Reverse(curve.hardest.median_ns));
         let row = |DensityCurve { puzzle, rows, cols, hardest, points }: &DensityCurve| {
-            let easiest = points.iter().min_by_key(|point| point.typical_ns).unwrap_or(hardest);
+            let easiest = points.iter().min_by_key(|point| point.median_ns).unwrap_or(hardest);
             let name = format!("{puzzle} {}", units::size(*rows, *cols));
             let [hard, easy] = [hardest, easiest].map(|point| units::density(point.density));
-            [name, hard, time(hardest.typical_ns), easy, time(easiest.typical_ns)]
+            [name, hard, time(hardest.median_ns), easy, time(easiest.median_ns)]
         };
         let header = ["size", "hardest density", "time", "easiest density", "time"];
         Self::new("Hardest densities", header, curves.into_iter().map(row))

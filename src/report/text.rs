@@ -114,11 +114,11 @@ fn comparison(report: &Report, comparison: &Comparison) -> String {
         let lines = lines(&narrowed(table.limited(rows)));
         screen.extend((!lines.is_empty()).then(String::new).into_iter().chain(lines));
     };
-    let evidence = Table::evidence(comparison);
-    let reserved = if evidence.is_empty() || room(&screen) < 12 { 0 } else { 5 };
+    // Every group matters more than the slowest cases, but not more than a changed answer.
+    let reserved = if comparison.changed > 0 && room(&screen) >= 12 { 5 } else { 0 };
     let for_groups = room(&screen) - reserved;
     add(&mut screen, Table::before_and_after(comparison), for_groups);
-    for table in evidence {
+    for table in Table::evidence(comparison) {
         let room = room(&screen).min(8);
         add(&mut screen, table, room);
     }

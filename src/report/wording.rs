@@ -43,7 +43,7 @@ pub(super) fn warnings(report: &Report) -> Vec<String> {
 pub(super) fn spread(figures: &Figures) -> Option<String> {
     let Spread { median, p95 } = figures.spread?;
     let (median, p95) = (percent(median), percent(p95));
-    Some(format!("A case's samples differ by {median} as a rule, and by over {p95} in one case of 20."))
+    Some(format!("A case's longest sample exceeds its shortest by {median} (median) to {p95} (p95)."))
 }
 
 pub(super) fn growth(growth: &Growth) -> Option<String> {

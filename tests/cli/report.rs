@@ -99,7 +99,7 @@ fn the_hardest_density_of_each_size_is_named() {
     let ran = sandbox.ok("gridmatch report t.csv --json r.json --html r.html").says("500-1.in (x7)");
     ran.says("skandi 100×100            0.060  9.00 µs            0.010  1.00 µs");
     let curves = &sandbox.json("r.json")["figures"]["densities"];
-    let points = curves[0]["points"].as_array().unwrap().iter().map(|it| [&it["cases"], &it["typical_ns"]]);
+    let points = curves[0]["points"].as_array().unwrap().iter().map(|it| [&it["cases"], &it["median_ns"]]);
     assert!(points.eq([[21, 1000], [21, 9000], [21, 3000]]));
     assert!(sandbox.read("r.html").contains("500×500: hardest at 0.010"));
 }
@@ -111,7 +111,7 @@ fn samples_give_each_slow_case_its_spread() {
     let samples = [(1, 100), (1, 150), (1, 120), (2, 4000), (2, 1000), (2, 2000)];
     let rows = samples.map(|(case, time)| format!("inputs/a.in,{case},1,0,{time},0\n")).concat();
     sandbox.write("o/samples.csv", format!("file,case,sample,parse_ns,solve_ns,write_ns\n{rows}"));
-    let ran = sandbox.ok("gridmatch report o").says("differ by 50% as a rule, and by over 300%");
+    let ran = sandbox.ok("gridmatch report o").says("by 50% (median) to 300% (p95)");
     ran.says("100 ns to 150 ns").says("1.00 µs to 4.00 µs");
 }
 

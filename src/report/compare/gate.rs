@@ -13,8 +13,8 @@ use super::LISTED;
 use super::pairing::{Pair, Size};
 use crate::report::units;
 
-/// The noise that each part of the time that cases gained implies, and each part of change in the machine. Both
-/// were fitted to real reruns; `scripts/measure-gate.py` tests them.
+/// The noise is these multiples of the cases' mean gain and of the machine's change. Both were fitted to real
+/// reruns, and `scripts/measure-gate.py` tests them.
 const NOISE_PER_GAIN: f64 = 20.0;
 const NOISE_PER_MACHINE_CHANGE: f64 = 5.0;
 /// About halfway, as a factor, between no change and twice the time, which must always count.
@@ -91,6 +91,8 @@ struct Sums {
     after: f64,
     /// The time that the faster cases saved, beyond what the machine explains.
     gained: f64,
+    /// The sum of the same, with each case's as a share of its time.
+    gained_shares: f64,
 }
 
 impl Sums {
@@ -99,6 +101,7 @@ impl Sums {
         self.before += other.before;
         self.after += other.after;
         self.gained += other.gained;
+        self.gained_shares += other.gained_shares;
     }
 }
 
@@ -121,15 +124,22 @@ impl<'a> Gate<'a> {
         for pair in pairs {
             let (before, after) = (pair.before_ns as f64, pair.after_ns as f64);
             let gained = (before - after / machine).max(0.0);
-            sizes.entry(pair.size).or_default().add(Sums { cases: 1, before, after, gained });
+            sizes.entry(pair.size).or_default().add(Sums {
+                cases: 1,
+                before,
+                after,
+                gained,
+                gained_shares: gained / before,
+            });
         }
         let mut total = Sums::default();
         for &size in sizes.values() {
             // A size that gained more than any noise could give has really improved, which excuses no other.
             let has_improved = size.before > (1.0 + MOST_NOISE) * (size.before - size.gained);
-            total.add(Sums { gained: if has_improved { 0.0 } else { size.gained }, ..size });
+            total.add(if has_improved { Sums { gained: 0.0, gained_shares: 0.0, ..size } } else { size });
         }
-        let noise = NOISE_PER_GAIN * total.gained / total.before + NOISE_PER_MACHINE_CHANGE * machine.ln().abs();
+        let gain = (total.gained / total.before).max(total.gained_shares / total.cases as f64);
+        let noise = NOISE_PER_GAIN * gain + NOISE_PER_MACHINE_CHANGE * machine.ln().abs();
         Self { pairs, limit, machine, noise: noise.min(MOST_NOISE), total, sizes }
     }
 
