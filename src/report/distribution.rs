@@ -5,6 +5,8 @@ use serde::Serialize;
 
 /// Up to this many times are kept as they are, which takes less memory than a histogram.
 const FEW: usize = 2048;
+/// Cases below this time come so fast that the histogram would hold up a run, so they are only counted.
+const SHORT_NS: usize = 4096;
 
 /// The spread of some times, in nanoseconds. A percentile is the nearest rank, to within 0.1% above; the other
 /// figures are exact.
@@ -49,43 +51,48 @@ impl Group {
 #[derive(Debug, Default)]
 pub(super) struct Distribution {
     untimed: u64,
-    /// The latest times.
+    /// The times, while they are few.
     few: Vec<u64>,
-    /// The earlier ones, with their exact minimum, maximum and total.
-    many: Option<(Histogram<u64>, [u64; 3])>,
+    /// After that, the cases for each time below [`SHORT_NS`].
+    short: Vec<u64>,
+    /// And the other times, with their exact minimum, maximum and total.
+    long: Option<(Histogram<u64>, [u64; 3])>,
 }
 
 impl Distribution {
-    pub(super) fn add(&mut self, time: Option<u64>) {
-        self.untimed += u64::from(time.is_none());
-        self.extend(time.into_iter());
-    }
-
     #[inline]
-    pub(super) fn extend(&mut self, times: impl Iterator<Item = u64>) {
-        self.few.extend(times);
-        if self.few.len() >= FEW {
-            self.fill_histogram();
+    pub(super) fn add(&mut self, time: Option<u64>) {
+        let Some(time) = time else { return self.untimed += 1 };
+        match usize::try_from(time).ok().and_then(|time| self.short.get_mut(time)) {
+            Some(cases) => *cases += 1,
+            None => self.add_slowly(time),
         }
     }
 
-    fn fill_histogram(&mut self) {
-        let empty = || (Histogram::new(3).expect("3 digits are allowed"), [u64::MAX, 0, 0]);
-        let (histogram, exact) = self.many.get_or_insert_with(empty);
-        let [mut min, mut max, mut total] = *exact;
-        for time in self.few.drain(..) {
-            // The histogram grows to take any time below 146 years.
-            let _ = histogram.record(time.min(1 << 62));
-            (min, max, total) = (min.min(time), max.max(time), total.saturating_add(time));
+    fn add_slowly(&mut self, time: u64) {
+        if !self.short.is_empty() {
+            return self.record(time, 1);
         }
-        *exact = [min, max, total];
+        self.few.push(time);
+        if self.few.len() == FEW {
+            self.short = vec![0; SHORT_NS];
+            std::mem::take(&mut self.few).into_iter().for_each(|time| self.add(Some(time)));
+        }
+    }
+
+    fn record(&mut self, time: u64, cases: u64) {
+        let empty = || (Histogram::new(3).expect("3 digits are allowed"), [u64::MAX, 0, 0]);
+        let (histogram, [min, max, total]) = self.long.get_or_insert_with(empty);
+        // The histogram grows to take any time below 146 years.
+        let _ = histogram.record_n(time.min(1 << 62), cases);
+        (*min, *max, *total) = (time.min(*min), time.max(*max), total.saturating_add(time * cases));
     }
 
     pub(super) fn into_group(mut self, name: String) -> Group {
-        if !self.few.is_empty() {
-            self.fill_histogram();
-        }
-        let Some((histogram, [min_ns, max_ns, total_ns])) = self.many else {
+        let few = std::mem::take(&mut self.few).into_iter().map(|time| (time, 1));
+        let short = (0..).zip(std::mem::take(&mut self.short)).filter(|&(_, cases)| cases > 0);
+        few.chain(short).for_each(|(time, cases)| self.record(time, cases));
+        let Some((histogram, [min_ns, max_ns, total_ns])) = self.long else {
             return Group { name, cases: self.untimed, times: None };
         };
         let timed = histogram.len();

@@ -26,9 +26,11 @@ impl Summary {
 
     /// `annotate` adds what else is known about a case that turns out slow.
     pub(super) fn add_timed(&mut self, file: &str, puzzle: &str, cases: &[Case], annotate: &dyn Fn(&mut SlowCase)) {
-        let mut longest = 0;
-        let times = cases.iter().map(|case| case.times.total_ns());
-        self.distribution_of(puzzle).extend(times.inspect(|&time| longest = longest.max(time)));
+        let (distribution, mut longest) = (self.distribution_of(puzzle), 0);
+        for time in cases.iter().map(|case| case.times.total_ns()) {
+            distribution.add(Some(time));
+            longest = longest.max(time);
+        }
         self.timed_cases += cases.len() as u64;
         if longest < self.slow_ns {
             return;

@@ -15,8 +15,8 @@ pub(crate) fn table(root: &str, cases: impl IntoIterator<Item = (u64, u64, u64)>
 
 #[test]
 fn statistics_agree_with_exact_values() {
-    for count in [1, 2, 7, 20, 100, 5000] {
-        let mut times: Vec<u64> = (0..count).map(|case| 200 + (case * 7919u64).pow(2) % 3_000_017).collect();
+    for (count, range) in [1, 2, 7, 20, 100, 5000].map(|count| (count, 3_000_017)).into_iter().chain([(3000, 5003)]) {
+        let mut times: Vec<u64> = (0..count).map(|case| 200 + (case * 7919u64).pow(2) % range).collect();
         let sandbox = Sandbox::with(&[("t.csv", &table("d", times.iter().map(|&time| (9, 1, time))))]);
         sandbox.ok("gridmatch report t.csv --json r.json");
         let figures = &sandbox.json("r.json")["figures"];
