@@ -3,8 +3,10 @@
 //! A digest is the sum of the hashes of a file's blocks, each seeded with the block's number. So threads can hash
 //! the parts of one file side by side. It guards against accidents, not against forgery.
 
+use std::fs::File;
 use std::hash::Hasher as _;
 use std::io::{self, Read};
+use std::path::Path;
 
 use twox_hash::XxHash3_64;
 
@@ -20,6 +22,21 @@ pub(crate) fn of_part(offset: u64, bytes: &[u8]) -> u64 {
 
 pub(crate) fn of_bytes(bytes: &[u8]) -> u64 {
     of_part(0, bytes)
+}
+
+pub(crate) fn of_path(path: &Path) -> u64 {
+    XxHash3_64::oneshot(path.as_os_str().as_encoded_bytes())
+}
+
+pub(crate) fn of_numbers<const N: usize>(numbers: [u64; N]) -> u64 {
+    XxHash3_64::oneshot(numbers.map(u64::to_le_bytes).as_flattened())
+}
+
+/// Takes a small file in a single read, if it still has the `len` that it was seen to have.
+pub(crate) fn of_file(mut file: File, len: u64) -> io::Result<u64> {
+    let mut start = vec![0; len.min(BLOCK as u64) as usize + 1];
+    let count = file.read(&mut start)?;
+    if count as u64 == len { Ok(of_bytes(&start[..count])) } else { of_reader(start[..count].chain(file)) }
 }
 
 pub(crate) fn of_reader(mut source: impl Read) -> io::Result<u64> {

@@ -32,20 +32,33 @@
 //!
 //! The default feature `cli` builds the `gridmatch` program. A library user can switch it off.
 
+extern crate self as gridmatch;
+
 pub mod batch;
+#[cfg(feature = "cli")]
+mod cli;
 mod clock;
+mod dataset;
 mod digest;
+mod error;
 pub mod format;
 pub mod grid;
 pub mod input;
 pub mod judge;
 pub mod matching;
+mod output;
+mod paths;
+mod pipeline;
 pub mod puzzle;
 pub mod puzzles;
 pub mod report;
+mod results;
 mod simd;
 mod threads;
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::run as run_program;
 pub use grid::Grid;
 pub use puzzles::{minesrev, skandi};
 pub use simd::{simd_level, simd_levels};

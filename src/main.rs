@@ -1,7 +1,5 @@
 //! The `gridmatch` program.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::run(std::env::args_os().collect()).into()
+    gridmatch::run_program(std::env::args_os().collect()).into()
 }

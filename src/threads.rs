@@ -56,3 +56,8 @@ fn timed_join<A: Send, B: Send>(a: impl FnOnce() -> A + Send, b: impl FnOnce() -
     step.end_shared_step(helper_ns);
     (a, b)
 }
+
+/// Takes a lock, also after a thread has panicked with it. A panic fails one file, and the run goes on.
+pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -1,270 +1,251 @@
-//! The work of reading and solving boards, for every command that needs their answers.
+//! Solving a batch of cases, for every command that needs their answers.
 
-use std::time::{Duration, Instant};
-
-use super::pipeline::Work;
-use super::{Case, Failure, Portion, Text, Times};
-use crate::format::{Fault, Origin, Reader};
-use crate::grid::Grid;
-use crate::puzzle::{self, Family, LongAnswer, Puzzle, Recipe, Solve};
+use super::memory::Budget;
+use crate::clock::Stopwatch;
+use crate::format::Fault;
+use crate::input::{Chunk, Format, Item, Source, Syntax, jsonl};
+use crate::pipeline::Stop;
+use crate::puzzle::{Family, LongAnswer, Puzzle, Recipe, Solve};
+use crate::results::{Case, Failure, Portion, Times};
 use crate::threads;
 
-/// A batch ends at this much text, or this many cases: enough to make the hand-over cheap.
-const BATCH_BYTES: u64 = 1 << 19;
-const BATCH_CASES: usize = 2048;
 /// After a board of more cells, or a batch that holds more bytes, the memory is given back.
 const GIANT: usize = 1 << 23;
 
-/// Where the cases come from, and where their answers go.
-pub(super) trait Route: Send + Sync + 'static {
-    fn files(&self) -> usize;
-
-    fn name(&self, file: usize) -> String;
-
-    fn open(&self, file: usize) -> Result<(Text, Box<dyn Delivery>), Failure>;
-
-    /// Which repeat of the dataset a file belongs to, if the run is repeated.
-    fn pass(&self, _file: usize) -> Option<usize> {
-        None
-    }
-}
-
-/// Takes one file's solved batches, in order.
-pub(super) trait Delivery: Send {
-    /// Takes all of a batch but its answers.
-    fn accept(&mut self, _puzzle: &dyn Puzzle, _batch: &Batch) -> Result<(), Failure> {
-        Ok(())
-    }
-
-    /// Takes the next text of the answer.
-    fn write(&mut self, _answers: &[u8]) -> Result<(), Failure> {
-        Ok(())
-    }
-
-    /// The whole file was solved.
-    fn complete(&mut self) -> Result<(), Failure>;
-
-    /// The input has a fault, so it has no answer.
-    fn abandon(&mut self) {}
-}
-
 /// What is done with each case, besides solving it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Extras {
-    pub(super) answers: bool,
-    pub(super) moves: bool,
-    pub(super) proofs: bool,
+pub(crate) struct Extras {
+    pub(crate) answers: bool,
+    pub(crate) moves: bool,
+    pub(crate) proofs: bool,
 }
 
-pub(super) struct Cases<R> {
-    pub(super) route: R,
-    pub(super) puzzles: Vec<&'static dyn Puzzle>,
-    pub(super) extras: Extras,
-}
-
-pub(super) struct Source {
-    reader: Reader<Text>,
-    cases: u64,
-    pass: Option<usize>,
-}
-
+/// Some cases of one file, and what solving them gave.
 #[derive(Default)]
 pub(super) struct Batch {
-    /// One for each of `cases`, and then spare ones.
-    pub(super) boards: Vec<Grid>,
-    pub(super) cases: Vec<Case>,
-    pub(super) moves: Vec<u8>,
+    pub(super) chunk: Chunk,
+    pub(super) portion: Portion,
+    /// The fault that ends the file here.
+    fault: Option<Failure>,
     answers: Vec<u8>,
+    pub(super) moves: Vec<u8>,
     /// The last case's answer, if it is not in `answers`.
     long_answer: Option<Box<dyn LongAnswer>>,
-    /// Where its next piece is made while `answers` is written.
-    next_piece: Vec<u8>,
-    origins: Vec<Origin>,
-    puzzle: Option<usize>,
-    pass: Option<usize>,
-    bytes: u64,
-    end: Option<Result<(), Failure>>,
+    /// Holds one case's answer on its way into a record, or the long answer's next piece.
+    scratch: Vec<u8>,
+    /// For the command's own use.
+    pub(super) rows: Vec<u8>,
 }
 
 impl Batch {
-    fn most_cells(&self) -> usize {
-        self.cases.iter().map(|case| case.rows as usize * case.cols as usize).max().unwrap_or(0)
+    pub(super) fn read(&mut self, source: &mut Source) -> bool {
+        source.take(&mut self.chunk)
     }
 
-    fn write_answers(&mut self, delivery: &mut dyn Delivery) -> Result<(), Failure> {
+    fn most_cells(&self) -> usize {
+        self.chunk.items().iter().map(|item| item.board.rows() * item.board.cols()).max().unwrap_or(0)
+    }
+
+    pub(super) fn wants_threads(&self) -> bool {
+        self.most_cells() > threads::SMALL
+    }
+
+    /// Whether [`write_answers`](Self::write_answers) will still add to a case's time.
+    pub(super) fn has_long_answer(&self) -> bool {
+        self.long_answer.is_some()
+    }
+
+    /// Each case that was read before any fault ended the file, with its result if it has one.
+    pub(super) fn results(&self) -> impl Iterator<Item = (&Item, Option<&Case>)> {
+        let (end, mut cases) = (self.fault.as_ref().and_then(|it| it.case), self.portion.cases.iter().peekable());
+        let items = self.chunk.items().iter().take_while(move |item| Some(item.number) != end);
+        items.map(move |item| (item, cases.next_if(|case| case.number == item.number)))
+    }
+
+    pub(super) fn write_answers(
+        &mut self,
+        mut write: impl FnMut(&[u8]) -> Result<(), Failure> + Send,
+    ) -> Result<(), Failure> {
         if let Some(answer) = self.long_answer.take() {
             let cells = self.most_cells();
             for piece in 0..answer.pieces() {
                 let render = || {
-                    let start = Instant::now();
-                    self.next_piece.clear();
-                    answer.write_piece(piece, &mut self.next_piece);
-                    nanos(start.elapsed())
+                    let mut watch = Stopwatch::start();
+                    self.scratch.clear();
+                    answer.write_piece(piece, &mut self.scratch);
+                    watch.lap()
                 };
-                let (written, render_ns) = threads::join(cells, || delivery.write(&self.answers), render);
+                let (written, render_ns) = threads::join(cells, || write(&self.answers), render);
                 written?;
-                std::mem::swap(&mut self.answers, &mut self.next_piece);
-                self.cases.last_mut().into_iter().for_each(|case| case.times.write_ns += render_ns);
+                std::mem::swap(&mut self.answers, &mut self.scratch);
+                self.portion.cases.last_mut().into_iter().for_each(|case| case.times.write_ns += render_ns);
             }
         }
-        delivery.write(&self.answers)
-    }
-}
-
-/// One thread's solver for a puzzle.
-#[derive(Default)]
-pub(super) struct Slot {
-    solver: Option<Box<dyn Solve>>,
-    pass: Option<usize>,
-}
-
-/// Times consecutive stages with one reading of the clock for each.
-struct Stopwatch(Instant);
-
-impl Stopwatch {
-    fn lap(&mut self) -> Duration {
-        let start = std::mem::replace(&mut self.0, Instant::now());
-        self.0 - start
-    }
-}
-
-fn nanos(time: Duration) -> u64 {
-    time.as_nanos() as u64
-}
-
-impl<R: Route> Work for Cases<R> {
-    type Source = Source;
-    type Sink = Box<dyn Delivery>;
-    type Batch = Batch;
-    type Tools = Vec<Slot>;
-
-    fn files(&self) -> usize {
-        self.route.files()
+        write(&self.answers)
     }
 
-    fn name(&self, file: usize) -> String {
-        self.route.name(file)
+    /// How the file ends, if it ends here.
+    pub(super) fn take_end(&mut self) -> Option<Result<(), Failure>> {
+        self.fault.take().map(Err).or(self.chunk.end.take().map(|_| Ok(())))
     }
 
-    fn open(&self, file: usize) -> Result<(Source, Self::Sink), Failure> {
-        let (text, delivery) = self.route.open(file)?;
-        let reader = Reader::new(text, puzzle::alphabets(&self.puzzles));
-        Ok((Source { reader, cases: 0, pass: self.route.pass(file) }, delivery))
-    }
-
-    fn read(&self, Source { reader, cases, pass }: &mut Source, batch: &mut Batch) -> bool {
-        batch.origins.clear();
-        let start = reader.offset();
-        let mut watch = Stopwatch(Instant::now());
-        while batch.end.is_none() && batch.cases.len() < BATCH_CASES && reader.offset() - start < BATCH_BYTES {
-            if batch.boards.len() == batch.cases.len() {
-                batch.boards.push(Grid::default());
-            }
-            let board = &mut batch.boards[batch.cases.len()];
-            match reader.read(board) {
-                Ok(Some(origin)) => {
-                    *cases += 1;
-                    let parse_ns = nanos(watch.lap().saturating_sub(reader.take_waited()));
-                    let (rows, cols) = (board.rows() as u32, board.cols() as u32);
-                    let times = Times { parse_ns, ..Times::default() };
-                    batch.cases.push(Case { number: *cases, rows, cols, times, ..Case::default() });
-                    batch.origins.push(origin);
-                    batch.end = reader.is_finished().then_some(Ok(()));
-                }
-                Ok(None) => batch.end = Some(Ok(())),
-                Err(fault) => batch.end = Some(Err(Failure::in_case(*cases + 1, fault))),
-            }
+    /// Hands over the results, with the file's `end` if it has come, and makes the batch ready for other cases.
+    pub(super) fn finish(&mut self, end: Option<Result<(), Failure>>) -> Portion {
+        let mut portion = std::mem::take(&mut self.portion);
+        portion.is_last = end.is_some();
+        if let Some(Err(mut failure)) = end {
+            failure.puzzle = failure.puzzle.or(portion.cases.last().map(|case| case.puzzle));
+            portion.failures.push(failure);
         }
-        (batch.puzzle, batch.pass, batch.bytes) = (reader.alphabet(), *pass, reader.offset() - start);
-        batch.end.is_none()
-    }
-
-    fn wants_threads(&self, batch: &Batch) -> bool {
-        batch.most_cells() > threads::SMALL
-    }
-
-    fn process(&self, slots: &mut Vec<Slot>, batch: &mut Batch) {
-        batch.answers.clear();
-        batch.long_answer = None;
-        batch.moves.clear();
-        let Some(index) = batch.puzzle else { return };
-        slots.resize_with(self.puzzles.len(), Slot::default);
-        let (puzzle, slot) = (self.puzzles[index], &mut slots[index]);
-        let solver = slot.solver.get_or_insert_with(|| puzzle.solver());
-        if std::mem::replace(&mut slot.pass, batch.pass) != batch.pass {
-            solve_decoys(puzzle, &mut **solver, batch.pass.unwrap_or(0) as u64);
+        if self.most_cells() > GIANT || self.chunk.capacity() + self.answers.capacity() + self.moves.capacity() > GIANT
+        {
+            *self = Self::default();
         }
-        if let Err((solved, fault)) = self.solve_batch(&mut **solver, batch) {
-            batch.end = Some(Err(Failure::in_case(batch.cases[solved].number, fault)));
-            batch.cases.truncate(solved);
-        }
-        if batch.boards.iter().any(|board| board.rows() * board.cols() > GIANT) {
-            slot.solver = None;
-        }
-    }
-
-    fn commit(&self, delivery: &mut Self::Sink, batch: &mut Batch) -> Portion {
-        let puzzle = batch.puzzle.map(|index| self.puzzles[index]);
-        let accepted = puzzle.map_or(Ok(()), |puzzle| {
-            delivery.accept(puzzle, batch)?;
-            batch.write_answers(&mut **delivery)
-        });
-        let end = match accepted.err().map(Err).or(batch.end.take()) {
-            Some(Ok(())) => Some(delivery.complete()),
-            Some(Err(failure)) => {
-                delivery.abandon();
-                Some(Err(failure))
-            }
-            None => None,
-        };
-        let (cases, puzzle) = (batch.cases.clone(), puzzle.map(Puzzle::name));
-        let portion = Portion { puzzle, cases, bytes: batch.bytes, end, ..Portion::default() };
-        let boards: usize = batch.boards.iter().map(Grid::capacity).sum();
-        if 8 * boards > GIANT || batch.answers.capacity() + batch.moves.capacity() > GIANT {
-            *batch = Batch::default();
-        }
-        batch.cases.clear();
-        batch.end = None;
         portion
     }
 }
 
-impl<R> Cases<R> {
-    /// On a fault, says how many cases came before it.
-    fn solve_batch(&self, solver: &mut dyn Solve, batch: &mut Batch) -> Result<(), (usize, Fault)> {
-        // Long answers are rendered in turn, as they are written. For any but a file's last, that would hold up the next.
-        let last_in_file = batch.end.is_some().then(|| batch.cases.len().wrapping_sub(1));
-        let mut watch = Stopwatch(Instant::now());
-        for (index, (case, board)) in batch.cases.iter_mut().zip(&batch.boards).enumerate() {
-            case.counts = solver.solve(board).map_err(|error| (index, error.placed(batch.origins[index])))?;
-            case.times.solve_ns = nanos(watch.lap());
-            if self.extras.proofs {
-                let failed = |why| (index, Fault::new(format!("the answer fails its proof, which is a bug: {why}")));
-                solver.certify(board).map_err(failed)?;
-                watch.lap();
-            }
-            if self.extras.answers {
-                if self.extras.moves {
-                    solver.write_moves(board, &mut batch.moves);
-                }
-                if Some(index) == last_in_file {
-                    batch.long_answer = solver.take_long_answer();
-                }
-                if batch.long_answer.is_none() {
-                    solver.write_answer(&mut batch.answers);
-                }
-                case.times.write_ns = nanos(watch.lap());
+/// One thread's solvers, one for each puzzle.
+#[derive(Default)]
+pub(super) struct Solvers {
+    slots: Vec<Option<Box<dyn Solve>>>,
+    /// The pass of a repeated run that they last worked on.
+    pass: usize,
+}
+
+impl Solvers {
+    fn of(&mut self, syntax: &Syntax, puzzle: usize) -> &mut dyn Solve {
+        if self.slots.is_empty() {
+            self.slots.resize_with(syntax.puzzles().len(), || None);
+        }
+        &mut **self.slots[puzzle].get_or_insert_with(|| syntax.puzzles()[puzzle].solver())
+    }
+
+    /// Returns whether there was anything to give back.
+    fn release(&mut self) -> bool {
+        std::mem::take(&mut self.slots).iter().any(Option::is_some)
+    }
+
+    /// A processor learns the branches of a board that it has just solved, which would flatter a repeat.
+    /// Solving other boards first makes it forget, as the rest of a large dataset would.
+    pub(super) fn begin_pass(&mut self, syntax: &Syntax, pass: usize) {
+        if std::mem::replace(&mut self.pass, pass) == pass {
+            return;
+        }
+        for puzzle in (0..self.slots.len()).filter(|&puzzle| self.slots[puzzle].is_some()).collect::<Vec<_>>() {
+            for index in 0..48 {
+                let recipe =
+                    Recipe { density: 0.05 + (index % 8) as f64 / 40.0, ..Recipe::new(Family::RANDOM, 200, 200) };
+                let _ = self.of(syntax, puzzle).solve(&recipe.board(syntax.puzzles()[puzzle], pass as u64, index));
             }
         }
-        Ok(())
     }
 }
 
-/// A processor learns the branches of a board that it has just solved, which would flatter a repeat.
-/// Solving other boards first makes it forget, as the rest of a large dataset would.
-fn solve_decoys(puzzle: &dyn Puzzle, solver: &mut dyn Solve, seed: u64) {
-    for index in 0..48 {
-        let recipe = Recipe { density: 0.05 + (index % 8) as f64 / 40.0, ..Recipe::new(Family::RANDOM, 200, 200) };
-        let _ = solver.solve(&recipe.board(puzzle, seed, index));
+/// How a run solves its cases.
+pub(super) struct Solving {
+    pub(super) syntax: Syntax,
+    extras: Extras,
+    memory: Budget,
+}
+
+impl Solving {
+    pub(super) fn new(syntax: &Syntax, extras: Extras) -> Self {
+        Self { syntax: syntax.clone(), extras, memory: Budget::default() }
+    }
+
+    /// Parses a batch that has been read, solves its cases and renders their answers.
+    pub(super) fn solve(&self, file: String, format: Format, solvers: &mut Solvers, batch: &mut Batch, stop: &Stop) {
+        batch.chunk.parse();
+        let mut chunk = std::mem::take(&mut batch.chunk);
+        batch.answers.clear();
+        batch.moves.clear();
+        (batch.long_answer, batch.fault) = (None, None);
+        batch.portion =
+            Portion { file, cases: Vec::with_capacity(chunk.items().len()), bytes: chunk.bytes, ..Portion::default() };
+
+        let mut watch = Stopwatch::start();
+        for (index, item) in chunk.items().iter().enumerate().take_while(|_| !stop.is_requested()) {
+            // A long answer is rendered as it is written. For any but a file's last, that would hold up the next.
+            let may_be_long = index + 1 == chunk.items().len() && chunk.end.is_some();
+            let Err(fault) = self.solve_case(item, (format, may_be_long), solvers, batch, &mut watch, stop) else {
+                continue;
+            };
+            let mut failure = Failure::in_case(item.number, fault);
+            (failure.id, failure.puzzle) = (item.id().into(), item.fault.is_none().then(|| self.puzzle(item).name()));
+            if format == Format::Text {
+                batch.fault = Some(failure);
+                break;
+            } else if self.extras.answers {
+                jsonl::write_error(&mut batch.answers, item, &failure.fault);
+            }
+            batch.portion.failures.push(failure);
+            watch.lap();
+        }
+        if let Some(Err(fault)) = chunk.end.take_if(|end| end.is_err() && batch.fault.is_none()) {
+            let mut failure = Failure::in_case(chunk.next_case, fault);
+            failure.puzzle = chunk.puzzle.map(|puzzle| self.syntax.puzzles()[puzzle].name());
+            batch.fault = Some(failure);
+        }
+        batch.chunk = chunk;
+    }
+
+    pub(super) fn puzzle(&self, item: &Item) -> &'static dyn Puzzle {
+        self.syntax.puzzles()[item.puzzle]
+    }
+
+    #[inline]
+    fn solve_case(
+        &self,
+        item: &Item,
+        (format, may_be_long): (Format, bool),
+        solvers: &mut Solvers,
+        batch: &mut Batch,
+        watch: &mut Stopwatch,
+        stop: &Stop,
+    ) -> Result<(), Fault> {
+        item.fault.clone().map_or(Ok(()), Err)?;
+        let (puzzle, board, Extras { answers, moves, proofs }) = (self.puzzle(item), &item.board, self.extras);
+        let permit = self.memory.admit((puzzle, board, proofs), stop, || solvers.release())?;
+        if permit.is_some() {
+            watch.lap();
+        }
+        let solver = solvers.of(&self.syntax, item.puzzle);
+        let counts = solver.solve(board).map_err(|error| item.place(error))?;
+        let mut times = Times { parse_ns: item.parse_ns, solve_ns: watch.lap(), write_ns: 0 };
+        if proofs {
+            let failed = |why| Fault::new(format!("the answer fails its proof, which is a bug: {why}"));
+            solver.certify(board).map_err(failed)?;
+            watch.lap();
+        }
+        if answers {
+            if moves {
+                solver.write_moves(board, &mut batch.moves);
+            }
+            if format == Format::JsonLines {
+                batch.scratch.clear();
+                solver.write_answer(&mut batch.scratch);
+                jsonl::write_answer(&mut batch.answers, item, puzzle, proofs, &batch.scratch, &batch.moves);
+                batch.moves.clear();
+            } else {
+                batch.long_answer = may_be_long.then(|| solver.take_long_answer()).flatten();
+                if batch.long_answer.is_none() {
+                    solver.write_answer(&mut batch.answers);
+                }
+            }
+            times.write_ns = watch.lap();
+        }
+        if board.rows() * board.cols() > GIANT {
+            solvers.release();
+        }
+
+        let Portion { cases, ids, .. } = &mut batch.portion;
+        if !item.id().is_empty() {
+            ids.resize(cases.len(), Box::default());
+            ids.push(item.id().into());
+        }
+        let (rows, cols, set_cells) = (board.rows() as u32, board.cols() as u32, board.count() as u32);
+        cases.push(Case { number: item.number, puzzle: puzzle.name(), rows, cols, set_cells, counts, times });
+        Ok(())
     }
 }

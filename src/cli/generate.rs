@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::batch::generate::{Destination, Generated, generate, generate_stream};
 use anyhow::{Context, Result};
-use gridmatch::batch::{self, Generated};
-use gridmatch::format::printable;
 use gridmatch::grid::MAX_CELLS;
 use gridmatch::puzzle::{Family, Puzzle, Recipe};
 use gridmatch::puzzles;
@@ -13,6 +12,9 @@ use gridmatch::report::count_of;
 use super::flags::{PuzzleName, Running};
 use super::progress::Progress;
 use super::{FAILURE, SUCCESS, Signals, terminal};
+
+/// How many files a message names.
+const NAMED: usize = 9;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,11 +53,14 @@ pub(super) struct Args {
     #[arg(long, requires = "output", conflicts_with_all = ["family", "size", "density", "mirror", "cases", "files"])]
     suite: bool,
     /// Where to write [default: stdout]
-    #[arg(short, long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR", value_parser = super::flags::folder())]
     output: Option<PathBuf>,
     /// Replace different files that gridmatch does not own
     #[arg(long)]
     overwrite: bool,
+    /// Remove the files of an earlier set that are not in this one
+    #[arg(long, requires = "output")]
+    prune: bool,
     #[command(flatten)]
     running: Running,
 }
@@ -94,23 +99,46 @@ pub(super) fn run(args: Args, signals: &Signals) -> Result<u8> {
     let recipe = Recipe { family, rows, cols, density: args.density.unwrap_or(family.density), mirror: args.mirror };
     let files = match args.suite {
         true => Generated::Suite(puzzle.suite(args.seed)),
-        false => {
-            Generated::Series { recipe, seed: args.seed, files: args.files.unwrap_or(1) as usize, cases: args.cases }
-        }
+        false => Generated::Series {
+            parts: vec![(PathBuf::new(), recipe)],
+            seed: args.seed,
+            files: args.files.unwrap_or(1) as usize,
+            cases: args.cases,
+        },
     };
     let Some(folder) = args.output else {
-        batch::generate_stream(puzzle, files, std::io::stdout(), &args.running.control())?;
+        generate_stream(puzzle, files, std::io::stdout(), &args.running.control())?;
         return Ok(SUCCESS);
     };
     let bytes = files.bytes();
     let progress = Progress::start(move || bytes, &args.running, signals);
-    let totals = batch::generate(puzzle, files, &folder, args.overwrite, &progress.control, &mut |it| {
-        progress.note_failure(it)
-    })?;
+    let destination = Destination { folder: &folder, overwrite: args.overwrite, prune: args.prune };
+    let (totals, left) = generate(puzzle, files, destination, &progress.control, &mut |it| progress.note_failure(it))?;
     drop(progress);
     if !args.running.quiet {
-        let (files, folder) = (count_of(totals.files - totals.failures, "file"), folder.to_string_lossy());
-        terminal::print(format!("{files} in {}\n", printable(&folder)))?;
+        let removed = if totals.removed > 0 {
+            format!("; {} removed", count_of(totals.removed, "earlier file"))
+        } else {
+            String::new()
+        };
+        terminal::say(&format!(
+            "{} in {}{removed}",
+            count_of(totals.files - totals.failures, "file"),
+            folder.display()
+        ))?;
+    }
+    if !left.is_empty() {
+        let names: Vec<_> = left
+            .iter()
+            .take(NAMED)
+            .map(|path| path.to_string_lossy())
+            .chain((left.len() > NAMED).then(|| "…".into()))
+            .collect();
+        let count = count_of(left.len() as u64, "file");
+        terminal::complain(&format!(
+            "left over from an earlier set: {count} ({}); --prune removes them",
+            names.join(", ")
+        ));
     }
     Ok(if totals.failures == 0 { SUCCESS } else { FAILURE })
 }

@@ -16,8 +16,9 @@ use std::ffi::OsString;
 use std::io;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use gridmatch::batch;
 use signals::Signals;
+
+use crate::batch;
 
 /// All is well.
 const SUCCESS: u8 = 0;
@@ -67,7 +68,7 @@ enum Command {
 }
 
 /// Runs a command line, and returns the exit code.
-pub(crate) fn run(mut arguments: Vec<OsString>) -> u8 {
+pub fn run(mut arguments: Vec<OsString>) -> u8 {
     let is_check = arguments.get(1).is_some_and(|command| command == "check");
     if is_check {
         check::normalise(&mut arguments);
@@ -76,7 +77,7 @@ pub(crate) fn run(mut arguments: Vec<OsString>) -> u8 {
         Ok(cli) => cli.command,
         Err(error) => return usage_error(&error, &arguments, is_check),
     };
-    let signals = Signals::watch();
+    let signals = Signals;
     let result = match command {
         Command::Solve(args) => solve::run(args, &arguments[1..], &signals),
         Command::Verify(args) => verify::run(args, &signals),
@@ -98,7 +99,8 @@ pub(crate) fn run(mut arguments: Vec<OsString>) -> u8 {
             TROUBLE
         }
     });
-    signals.exit_code().unwrap_or(code)
+    signals.pass_on();
+    code
 }
 
 fn usage_error(error: &clap::Error, arguments: &[OsString], is_check: bool) -> u8 {

@@ -3,52 +3,70 @@
 use std::ffi::OsString;
 use std::io;
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use gridmatch::batch::{self, Dataset, Plan, Selection, Shard, SolveOptions};
-use gridmatch::format::printable;
-use gridmatch::report::{Summary, closing_summary};
 
-use super::flags::{self, AnswerExtension, DEFAULT_INPUTS, Finding, Running};
-use super::progress::Progress;
+use super::flags::{self, AnswerExtension, DEFAULT_INPUTS, Finding, Records, Running};
+use super::progress::{self, Progress};
 use super::{FAILURE, SUCCESS, Signals, terminal};
+use crate::batch::solve::{Change, Planned, Removal, dry_run};
+use crate::batch::stream::{self, Extras};
+use crate::batch::{self, Dataset, Shard, SolveOptions, Totals};
+use crate::format::printable;
+use crate::input::Format;
+use crate::paths::display;
+use crate::report::{Summary, closing_summary, count_of};
 
 const EXAMPLES: &str = "\
 Examples:
   gridmatch solve data tests.zip -o out         Answers in out/, mirroring the inputs
-  gridmatch solve data --in-place --certify     Proven answers beside the inputs
+  gridmatch solve data -o out --resume --prune  Bring out/ up to date with data/
   gridmatch solve - < board.in                  Only the judge's answer, on stdout";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// Files, folders or archives; `-` for stdin
-    #[arg(value_name = "PATH", default_value = DEFAULT_INPUTS)]
+    /// Files, folders or archives; `-` for stdin [default: inputs]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Where to write [default: outputs]
-    #[arg(short, long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR", value_parser = flags::folder())]
     output: Option<PathBuf>,
     /// Write each answer beside its input
     #[arg(long)]
     in_place: bool,
-    /// Replace wrong answers that gridmatch does not own
+    /// Write only the table
+    #[arg(long, conflicts_with_all = ["in_place", "clicks"])]
+    no_answers: bool,
+    /// Solve only what is new, changed or unfinished
+    #[arg(long)]
+    resume: bool,
+    /// Remove gridmatch's answers whose input is gone
+    #[arg(long)]
+    prune: bool,
+    /// Replace wrong answers that gridmatch did not write
     #[arg(long)]
     overwrite: bool,
+    /// List what would be done with each file, and why
+    #[arg(long)]
+    dry_run: bool,
     #[command(flatten)]
     extension: AnswerExtension,
     #[command(flatten)]
     finding: Finding,
-    /// List what would be done with each file, and why
+    /// Read stdin as JSON Lines
     #[arg(long)]
-    dry_run: bool,
+    jsonl: bool,
+    #[command(flatten)]
+    records: Records,
     /// Prove every answer from its board
     #[arg(long)]
     certify: bool,
-    /// Also write MINESREV's clicks to x.clicks
+    /// Also write MINESREV's clicks
     #[arg(long)]
     clicks: bool,
-    /// Leave the times empty, so that runs can be diffed
+    /// Leave the times empty, so that tables can be diffed
     #[arg(long, conflicts_with = "repeat")]
     no_timings: bool,
     /// Time each case N times, and keep the median
@@ -62,24 +80,29 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, arguments: &[OsString], signals: &Signals) -> Result<u8> {
-    if flags::is_stdin(&args.paths)? {
+    if args.finding.is_stdin(&args.paths)? {
         return solve_stdin(&args);
+    } else if args.jsonl {
+        bail!("--jsonl is for `solve -`; a file is read as JSON Lines if its name ends in .jsonl or .ndjson");
     }
-    let dataset =
-        flags::find(Selection { shard: args.shard, ..args.extension.apply(args.finding.selection(args.paths)) });
+    let mut selection = args.extension.apply(args.finding.selection(args.paths, Some(DEFAULT_INPUTS))?);
+    (selection.shard, selection.syntax) = (args.shard, args.records.apply(selection.syntax));
     let options = SolveOptions {
         output: args.output.unwrap_or("outputs".into()),
+        answers: !args.no_answers,
         in_place: args.in_place,
         overwrite: args.overwrite,
+        resume: args.resume,
+        prune: args.prune,
         certify: args.certify,
         moves: args.clicks,
         timings: !args.no_timings,
         repeat: args.repeat.and_then(|repeat| NonZero::new(repeat.into())),
         arguments: arguments.iter().map(|argument| argument.to_string_lossy().into()).collect(),
     };
-    let dataset = dataset?;
+    let dataset = progress::find(selection, &args.running)?;
     if args.dry_run {
-        return list_plan(&dataset, &options);
+        return list_plan(&dataset, &options, &args.running);
     }
 
     let progress = Progress::of_dataset(&dataset, 1 + u64::from(args.repeat.unwrap_or(0)), &args.running, signals);
@@ -92,49 +115,88 @@ pub(super) fn run(args: Args, arguments: &[OsString], signals: &Signals) -> Resu
     })?;
     drop(progress);
     if !record.completed {
-        terminal::complain("interrupted; what was finished is kept, and running again completes it");
+        terminal::complain("interrupted; what was finished is kept, and --resume does the rest");
     }
     if !args.running.quiet {
-        let folder = printable(&options.output.to_string_lossy());
-        let places =
-            if options.in_place { "Answers are beside their inputs; results are" } else { "Answers and results are" };
-        terminal::print(format!("{}{places} in {folder}\n", closing_summary(&record, &summary.figures())))?;
+        let places = match (options.answers, options.in_place) {
+            (false, _) => "Results are",
+            (true, true) => "Answers are beside their inputs; results are",
+            (true, false) => "Answers and results are",
+        };
+        let (figures, folder) = (closing_summary(&record, &summary.figures()), printable(&display(&options.output)));
+        terminal::print(format!("{figures}{}{places} in {folder}\n", about_files(&record.totals)))?;
     }
     Ok(if record.totals.failures == 0 { SUCCESS } else { FAILURE })
 }
 
-fn solve_stdin(args: &Args) -> Result<u8> {
-    let needs_files =
-        [args.output.is_some(), args.in_place, args.dry_run, args.clicks, args.repeat.is_some(), args.shard.is_some()];
-    if let Some(flag) =
-        ["-o", "--in-place", "--dry-run", "--clicks", "--repeat", "--shard"].iter().zip(needs_files).find(|it| it.1)
-    {
-        bail!("`solve -` writes only the answer, so {} has no effect; save the input to a file", flag.0);
-    }
-    let puzzles = args.finding.which.puzzles();
-    match batch::solve_stream(io::stdin(), io::stdout(), puzzles, args.certify, &args.running.control())? {
-        Ok(()) => Ok(SUCCESS),
-        Err(fault) => {
-            terminal::note(&fault.in_file("<stdin>"));
-            Ok(FAILURE)
-        }
-    }
+/// A line for each kind of thing that happened to files, besides solving.
+fn about_files(totals: &Totals) -> String {
+    let lines = [
+        (totals.kept, "input", "Kept from an earlier run: #"),
+        (totals.answers, "answer", "Found among the inputs, and not solved: #"),
+        (totals.replaced, "answer", "Replaced: # of another input"),
+        (totals.removed, "file", "Removed: # that no longer held"),
+        (totals.orphans, "answer", "Left over: # whose input is gone; --prune removes them"),
+    ];
+    let lines = lines.into_iter().filter(|&(count, ..)| count > 0);
+    lines.map(|(count, noun, line)| line.replace('#', &count_of(count, noun)) + "\n").collect()
 }
 
-fn list_plan(dataset: &Dataset, options: &SolveOptions) -> Result<u8> {
+fn solve_stdin(args: &Args) -> Result<u8> {
+    let needs_files = [
+        ("-o", args.output.is_some()),
+        ("--in-place", args.in_place),
+        ("--no-answers", args.no_answers),
+        ("--resume", args.resume),
+        ("--prune", args.prune),
+        ("--dry-run", args.dry_run),
+        ("--clicks without --jsonl", args.clicks && !args.jsonl),
+        ("--repeat", args.repeat.is_some()),
+        ("--shard", args.shard.is_some()),
+    ];
+    if let Some((flag, _)) = needs_files.iter().find(|(_, is_given)| *is_given) {
+        bail!("`solve -` writes only the answer, so {flag} has no effect; save the input to a file");
+    }
+    let input = (flags::stdin()?, if args.jsonl { Format::JsonLines } else { Format::Text });
+    let (syntax, mut code) = (args.records.apply(args.finding.which.syntax()), SUCCESS);
+    let extras = Extras { answers: true, moves: args.clicks, proofs: args.certify };
+    stream::answer(input, Box::new(io::stdout()), &syntax, extras, &args.running.control(), &mut |portion| {
+        for failure in &portion.failures {
+            terminal::note(&failure.fault.in_file("<stdin>"));
+            code = FAILURE;
+        }
+    })?;
+    Ok(code)
+}
+
+fn list_plan(dataset: &Dataset, options: &SolveOptions, running: &Running) -> Result<u8> {
     let (mut listing, mut code) = (String::new(), SUCCESS);
-    for (entry, plan) in batch::plan(dataset, options) {
-        let (name, reason) = (entry.name(), entry.reason());
-        listing += &printable(&match plan {
-            Plan::Solve(answer) => format!("solve  {name} -> {answer} ({reason})"),
-            Plan::Skip => format!("skip   {name} ({reason})"),
-            Plan::Leave => format!("skip   {name} (another shard's)"),
-            Plan::Fail(fault) => {
+    dry_run(dataset, options, &running.control(), &mut |planned| {
+        listing += &printable(&match planned {
+            Planned::Solve(input, reason, Some(answer)) => format!("solve  {input} -> {} ({reason})", display(&answer)),
+            Planned::Solve(input, reason, None) => format!("solve  {input} ({reason})"),
+            Planned::Keep(input) => format!("keep   {input} (unchanged since it was solved)"),
+            Planned::Skip(file, reason) => format!("skip   {file} ({reason})"),
+            Planned::Fail(input, failure) => {
                 code = FAILURE;
-                format!("error  {name} ({fault})")
+                format!("error  {input} ({})", failure.fault)
             }
+            Planned::Change(change) => describe(&change),
         });
         listing.push('\n');
-    }
+    })?;
     terminal::print(listing).map(|()| code)
+}
+
+fn describe(change: &Change) -> String {
+    let line = |verb, path: &Path, why: &str| format!("{verb} {} ({why})", display(path));
+    match change {
+        Change::Replace(path, None) => line("replace", path, "the answer differs"),
+        Change::Replace(path, Some(_)) => line("replace", path, "it is the answer of another input"),
+        Change::Orphan(path) => line("leave ", path, "its input is gone; see --prune"),
+        Change::Remove(path, Removal::InputFails) => line("remove", path, "its input fails, or is no puzzle any more"),
+        Change::Remove(path, Removal::InputChanged) => line("remove", path, "its input has changed"),
+        Change::Remove(path, Removal::InputIsGone) => line("remove", path, "its input is gone"),
+        Change::Remove(path, Removal::EarlierRun) => line("remove", path, "it belongs to an earlier run"),
+    }
 }

@@ -1,42 +1,110 @@
-//! Printing that survives a closed pipe and never passes on control characters from a file.
+//! Printing that survives a closed or blocked pipe, and never passes on control characters from a file.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use gridmatch::format::printable;
+
+use super::Signals;
+use crate::format::printable;
+
+/// A pipe that has room takes this many bytes without blocking.
+const PIECE: usize = if cfg!(target_os = "linux") { 4096 } else { 512 };
+
+#[derive(Clone, Copy)]
+pub(super) enum Stream {
+    Out,
+    Error,
+}
+
+impl Stream {
+    /// Waits until a write would not block. Returns false if a signal has come meanwhile.
+    pub(super) fn wait_for_room(self) -> bool {
+        #[cfg(unix)]
+        {
+            use std::os::fd::AsFd;
+
+            use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+            let (out, error) = (io::stdout(), io::stderr());
+            let stream = if let Self::Out = self { out.as_fd() } else { error.as_fd() };
+            loop {
+                let is_ending = Signals::received().is_some();
+                let timeout = Timespec { tv_sec: 0, tv_nsec: if is_ending { 0 } else { 100_000_000 } };
+                match poll(&mut [PollFd::new(&stream, PollFlags::OUT)], Some(&timeout)) {
+                    Ok(0) | Err(rustix::io::Errno::INTR) if is_ending => return false,
+                    Ok(0) | Err(rustix::io::Errno::INTR) => {}
+                    _ => break,
+                }
+            }
+        }
+        true
+    }
+
+    /// Once a signal has come, what would block is dropped, so that the process can end.
+    fn write(self, text: &[u8]) -> io::Result<()> {
+        text.chunks(PIECE).take_while(|_| self.wait_for_room()).try_for_each(|piece| match self {
+            Self::Out => io::stdout().write_all(piece).and_then(|()| io::stdout().flush()),
+            Self::Error => io::stderr().write_all(piece),
+        })
+    }
+}
 
 /// Prints to stdout. If the reader has gone, that is no error.
 pub(super) fn print(text: impl AsRef<[u8]>) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(text.as_ref()).and_then(|()| stdout.flush()) {
+    match Stream::Out.write(text.as_ref()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write the output"),
     }
 }
 
+/// Prints a line to stdout.
+pub(super) fn say(line: &str) -> Result<()> {
+    print(printable(line) + "\n")
+}
+
 /// Prints a line to stderr.
 pub(super) fn note(line: &str) {
-    let _ = io::stderr().write_all((printable(line) + "\n").as_bytes());
+    let _ = Stream::Error.write((printable(line) + "\n").as_bytes());
 }
 
 pub(super) fn complain(message: &str) {
     note(&format!("gridmatch: {message}"));
 }
 
-/// Writes a page or a picture to a file that the user named. An existing file is replaced only if it
-/// is of the same kind, so a slip of the hand cannot destroy an input or a table.
+/// Writes a page, a picture or a table to a file that the user named. An existing file is replaced only if gridmatch
+/// made it as the same kind of file, so a slip of the hand destroys nothing.
 pub(super) fn save(path: &Path, content: &str) -> Result<()> {
-    const ALIKE: usize = 4;
     if path == Path::new("-") {
         return print(content);
     } else if path.is_file() {
         let mut start = Vec::new();
-        io::Read::read_to_end(&mut io::Read::take(std::fs::File::open(path)?, 32), &mut start)?;
-        let is_record = start.windows(6).any(|word| word == b"\"tool\"");
-        if is_record || !start.is_empty() && !start.starts_with(&content.as_bytes()[..ALIKE]) {
+        File::open(path)
+            .and_then(|file| file.take(4096).read_to_end(&mut start))
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        if !start.is_empty() && !is_same_kind(&String::from_utf8_lossy(&start), content) {
             bail!("{} holds something else, so it stays; remove it, or choose another name", path.display());
         }
     }
-    gridmatch::batch::write_whole(path, content.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
+    crate::output::write_whole(path, content.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Each kind of file starts in its own way, and has a mark of gridmatch's near its start. A table has its header.
+fn is_same_kind(old: &str, new: &str) -> bool {
+    const MARKS: [(&str, &[&str]); 5] = [
+        ("<!doctype html>", &["<meta name=\"generator\" content=\"gridmatch\">"]),
+        ("<svg ", &["class=\"gridmatch\"", "<!-- gridmatch -->"]),
+        ("<!-- gridmatch -->", &[""]),
+        ("{\n  \"generator\": \"gridmatch\"", &[""]),
+        ("{\n  \"source\": \"", &["\",\n  \"records\": ["]),
+    ];
+    let is_marked = |text: &str| {
+        MARKS.iter().any(|(start, marks)| text.starts_with(start) && marks.iter().any(|it| text.contains(it)))
+    };
+    if new.starts_with(['<', '{']) {
+        is_marked(old) && old.get(..4) == new.get(..4)
+    } else {
+        old.lines().next() == new.lines().next()
+    }
 }

@@ -19,8 +19,8 @@ pub struct Summary {
 impl Summary {
     /// Adds the cases of a run in progress.
     pub fn add(&mut self, portion: &Portion) {
-        if let Some(puzzle) = portion.puzzle.filter(|_| !portion.cases.is_empty()) {
-            self.add_timed(&portion.file, puzzle, &portion.cases, &|_| {});
+        for cases in portion.cases.chunk_by(|a, b| std::ptr::eq(a.puzzle, b.puzzle)) {
+            self.add_timed(&portion.file, cases[0].puzzle, cases, &|_| {});
         }
     }
 

@@ -94,7 +94,11 @@ impl Sandbox {
 
     /// The files under a folder, without those that every run writes.
     pub(crate) fn answers(&self, folder: &str) -> Vec<String> {
-        let is_answer = |name: &String| ![".gridmatch-outputs", "results.csv", "run.json"].contains(&name.as_str());
+        let is_answer = |name: &String| {
+            !["results.csv", "run.json"].contains(&name.as_str())
+                && !name.contains(".gridmatch-ledger")
+                && !name.contains(".gridmatch-index")
+        };
         self.files(folder).into_iter().filter(is_answer).collect()
     }
 

@@ -59,13 +59,16 @@ fn it_is_solved_and_verified_beside_a_built_in_puzzle() {
     fs::write(dir.path().join("1.in"), "2\n4 4\nxooo\noooo\noooo\nooox\n1 2\noo\n").unwrap();
     fs::write(dir.path().join("2.in"), "1 3\n*..\n").unwrap();
     let dataset = Dataset::find(Selection::new([dir.path()], &[&Dominoes, &Minesrev])).unwrap();
-    let options = SolveOptions { timings: false, ..SolveOptions::new(dir.path().join("out")) };
+    let mut options = SolveOptions::new(dir.path().join("out"));
+    options.timings = false;
     let record = batch::solve(&dataset, &options, &Control::default(), &mut |_| {}).unwrap();
 
     assert_eq!((record.totals.cases, record.totals.failures), (3, 0));
     assert_eq!(fs::read_to_string(options.output.join("1.out")).unwrap(), "6\n1\n");
     assert!(
-        fs::read_to_string(options.output.join("results.csv")).unwrap().contains("1.in,1,dominoes,4,4,ok,6,14,6,,,,\n")
+        fs::read_to_string(options.output.join("results.csv"))
+            .unwrap()
+            .contains("1.in,1,dominoes,4,4,ok,6,14,6,,,,,,2\n")
     );
     let verified = batch::verify(&dataset, Some(&options.output), &Control::default(), &mut |_| {}).unwrap();
     assert_eq!((verified.files, verified.failures), (2, 0));
@@ -78,7 +81,8 @@ fn a_panic_or_a_failed_proof_fails_one_file_and_writes_no_answer() {
     fs::write(dir.path().join("2.in"), "1 2\noo\n").unwrap();
     fs::write(dir.path().join("3.in"), "1 2\n..\n").unwrap();
     let dataset = Dataset::find(Selection::new([dir.path()], &[&Dominoes, &Minesrev])).unwrap();
-    let options = SolveOptions { certify: true, ..SolveOptions::new(dir.path().join("out")) };
+    let mut options = SolveOptions::new(dir.path().join("out"));
+    options.certify = true;
     let mut causes = Vec::new();
     batch::solve(&dataset, &options, &Control::default(), &mut |it| {
         causes.extend(it.failure().map(|it| it.fault.to_string()))

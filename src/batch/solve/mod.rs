@@ -1,0 +1,185 @@
+//! Solving a dataset into an output folder.
+//!
+//! The [`plan`] decides about each file, the [`work`] solves it, the [`store`] writes its answer, and the
+//! [`recorder`] adds its rows to the table.
+
+mod options;
+mod orphans;
+mod places;
+mod plan;
+mod recorder;
+mod repeat;
+mod store;
+mod work;
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Instant, SystemTime};
+
+pub use options::SolveOptions;
+use plan::Plan;
+pub(crate) use plan::{Change, Removal};
+use recorder::Recorder;
+use repeat::Passes;
+use work::{Job, Outcome, Solve};
+
+use super::cases::Solving;
+use super::migration;
+use crate::dataset::{Dataset, Reason, Shard};
+use crate::error::Error;
+use crate::output::{Files, FolderLock};
+use crate::pipeline::{self, Collector, Control};
+use crate::results::{Failure, Observer, RunFile, RunFiles, RunRecord};
+
+/// Solves every input, and writes the answers, `results.csv` and `run.json`. See the [module](crate::batch)
+/// for an example. A bad input fails alone, and is counted in the record.
+///
+/// # Errors
+///
+/// If the run cannot be done: the folder is in use or cannot be written, or a file is in the way of the results.
+pub fn solve(
+    dataset: &Dataset,
+    options: &SolveOptions,
+    control: &Control,
+    observe: &mut Observer,
+) -> Result<RunRecord, Error> {
+    let (start, clock, shard) = (SystemTime::now(), Instant::now(), dataset.selection().shard);
+    let mut pipes = dataset
+        .entries()
+        .iter()
+        .filter(|input| options.repeat.is_some() && input.reason.is_input() && input.is_special());
+    if let Some(pipe) = pipes.next() {
+        return Err(Error::Settings(format!("--repeat cannot read {} again; save it to a file", pipe.name())));
+    }
+    let _lock = FolderLock::take(&options.output, &Shard::suffix(shard))?;
+    let (files, mut run_files, removals) = prepare(dataset, options, false)?;
+    migration::index_table(&options.output, shard, &mut run_files)?;
+
+    let mut record = RunRecord::new(&options.arguments, control.thread_count(), start);
+    (record.repeat, record.shard) = (options.repeat.map(NonZero::get), shard);
+    record.settings = Some(options.fingerprint(dataset.selection()));
+    record.dataset = shard.map(|_| format!("{:016x}", dataset.identity()));
+    run_files.begin(&files, &record, &removals)?;
+
+    let plan = Arc::new(Plan::new(dataset, options, Arc::clone(&files), run_files.clone()));
+    let result = solve_and_publish(&plan, &mut run_files, control, &mut record, observe);
+    record.totals.removed += removals.len() as u64;
+    record.wall_ns = clock.elapsed().as_nanos() as u64;
+    let saved = run_files.save(&files, &record);
+    files.close(record.completed);
+    result.and(saved).and_then(|()| dataset.expect_some(record.totals.files, !record.completed)).map(|()| record)
+}
+
+/// Looks at the output folder. Also returns the files of earlier runs that must go.
+fn prepare(
+    dataset: &Dataset,
+    options: &SolveOptions,
+    is_dry: bool,
+) -> Result<(Arc<Files>, RunFiles, Vec<PathBuf>), Error> {
+    let (folder, shard) = (&options.output, dataset.selection().shard);
+    let files = Arc::new(Files::new(&Shard::suffix(shard), is_dry));
+    let run_files = RunFiles::find(folder, shard, &files.ledgers.listings.of(folder).names);
+    let removals = run_files.plan(options.repeat.is_some(), options.overwrite)?;
+    migration::take_over_answers(folder, &files, &run_files)?;
+    Ok((files, run_files, removals))
+}
+
+/// Goes through the dataset once, and then `repeats` more times for the inputs' times alone.
+fn run(plan: &Arc<Plan>, repeats: usize, control: &Control, collect: &mut Collector<Outcome>) -> Result<bool, Error> {
+    let (dataset, progress) = (plan.dataset.clone(), control.progress.clone());
+    let solving = Solving::new(&dataset.selection().syntax, plan.options.extras());
+    let work = Solve { plan: Arc::clone(plan), solving, progress: progress.clone() };
+    let pass = move |pass| dataset.stream(&progress).map(move |(place, entry)| Job { place, entry, pass });
+    pipeline::run(
+        work,
+        (0..=repeats).flat_map(pass).filter(|job| job.pass == 0 || job.entry.reason.is_input()),
+        control,
+        collect,
+    )
+}
+
+fn solve_and_publish(
+    plan: &Arc<Plan>,
+    run_files: &mut RunFiles,
+    control: &Control,
+    record: &mut RunRecord,
+    observe: &mut Observer,
+) -> Result<(), Error> {
+    let table_path = run_files.path(RunFile::Results);
+    let (table_error, mut recorder) = (Error::output(&table_path), Recorder::new(plan, run_files.new_table()?));
+    let mut add = |recorder: &mut Recorder, outcome: Outcome, has_gaps| {
+        if outcome.ending.as_ref().is_none_or(|ending| ending.reason.is_input()) {
+            observe(&outcome.portion);
+        }
+        recorder.add(outcome, has_gaps).map_err(&table_error)
+    };
+    let (mut passes, mut has_failed) = (record.repeat.map(|_| Passes::default()), false);
+    let completed = run(plan, record.repeat.unwrap_or(0), control, &mut |outcomes| {
+        let mut fatal = Ok(());
+        for mut outcome in outcomes {
+            fatal = fatal.and(outcome.portion.take_fatal());
+            match &mut passes {
+                Some(passes) => passes.add(outcome),
+                None => add(&mut recorder, outcome, has_failed || control.is_stopped())?,
+            }
+        }
+        has_failed |= fatal.is_err();
+        recorder.table.flush().map_err(&table_error).and(fatal)
+    });
+
+    let is_complete = matches!(completed, Ok(true));
+    let mut samples = passes.as_ref().map(|_| run_files.new_samples()).transpose()?;
+    if let Some((passes, samples)) = passes.zip(samples.as_mut()) {
+        for outcome in passes.finish(is_complete, plan.options.style(), samples) {
+            add(&mut recorder, outcome.map_err(Error::output(&run_files.path(RunFile::Samples)))?, !is_complete)?;
+        }
+    }
+    let ended = match is_complete {
+        true => orphans::settle(plan, &recorder.broken).map(|changes| recorder.count(&changes)),
+        false => recorder.cut_short().map_err(&table_error),
+    };
+    record.totals = recorder.totals;
+    let published = run_files.publish(recorder.table, samples, record);
+    record.completed = completed.and_then(|completed| ended.and(published).map(|()| completed))?;
+    Ok(())
+}
+
+/// One line of a dry run.
+pub(crate) enum Planned<'a> {
+    /// An input, why it is one, and where its answer goes.
+    Solve(&'a str, Reason, Option<PathBuf>),
+    Keep(&'a str),
+    Skip(&'a str, Reason),
+    Fail(&'a str, &'a Failure),
+    Change(Change),
+}
+
+/// Makes every decision that [`solve`] would, and changes nothing. An input is solved only if a file depends on that.
+pub(crate) fn dry_run(
+    dataset: &Dataset,
+    options: &SolveOptions,
+    control: &Control,
+    show: &mut dyn FnMut(Planned),
+) -> Result<(), Error> {
+    let (files, run_files, removals) = prepare(dataset, options, true)?;
+    removals.into_iter().for_each(|path| show(Planned::Change(Change::Remove(path, Removal::EarlierRun))));
+    let (plan, mut broken) = (Arc::new(Plan::new(dataset, options, files, run_files)), Vec::new());
+    run(&plan, 0, control, &mut |outcomes| {
+        for Outcome { portion, ending, .. } in outcomes {
+            portion.failures.iter().for_each(|failure| show(Planned::Fail(&portion.file, failure)));
+            let Some(ending) = ending else { continue };
+            match ending.reason {
+                reason if !reason.is_input() => show(Planned::Skip(&portion.file, reason)),
+                _ if ending.is_kept => show(Planned::Keep(&portion.file)),
+                _ if portion.failure().is_some() && ending.finished.outcome == 0 => {}
+                reason => show(Planned::Solve(&portion.file, reason, ending.answer)),
+            }
+            ending.changes.into_iter().for_each(|change| show(Planned::Change(change)));
+            broken.extend(ending.broken);
+        }
+        Ok(())
+    })?;
+    orphans::settle(&plan, &broken)?.into_iter().for_each(|change| show(Planned::Change(change)));
+    Ok(())
+}

@@ -1,0 +1,159 @@
+//! What a run does with each file. A dry run makes the same decisions, and [`Files`] then changes nothing.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use super::SolveOptions;
+use super::places::{Place, Places};
+use crate::dataset::{Dataset, Entry, Reason};
+use crate::digest;
+use crate::format::Fault;
+use crate::input::Format;
+use crate::output::{Claim, Files, Found, Pending};
+use crate::results::{Earlier, Failure, Finished, RunFiles};
+
+/// What is to be done with a file, as far as can be said before it is solved.
+pub(super) enum Step {
+    /// It is no input of this run.
+    Skip,
+    /// An earlier run solved it, and nothing has changed since.
+    Keep(Finished),
+    Fail(Fault),
+    /// Its answer files, or why they cannot be written. It is solved either way, so that its cases have their rows.
+    Solve(Result<Answers, Failure>),
+}
+
+/// The files that an input's answer goes to.
+#[derive(Default)]
+pub(super) struct Answers {
+    pub(super) answer: Option<Pending>,
+    pub(super) moves: Option<Pending>,
+}
+
+impl Answers {
+    pub(super) fn all(&self) -> impl Iterator<Item = &Pending> {
+        self.answer.iter().chain(&self.moves)
+    }
+}
+
+/// A change to a file that was there before the run.
+#[derive(Debug)]
+pub(crate) enum Change {
+    /// With the input that the old file answered, if that is another.
+    Replace(PathBuf, Option<PathBuf>),
+    Remove(PathBuf, Removal),
+    /// An answer whose input is gone stays.
+    Orphan(PathBuf),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Removal {
+    InputFails,
+    InputChanged,
+    InputIsGone,
+    EarlierRun,
+}
+
+pub(super) struct Plan {
+    pub(super) dataset: Dataset,
+    pub(super) options: SolveOptions,
+    pub(super) files: Arc<Files>,
+    pub(super) places: Places,
+    /// The run files of earlier runs.
+    run_files: RunFiles,
+    earlier: OnceLock<Earlier>,
+    settings: u64,
+}
+
+impl Plan {
+    pub(super) fn new(dataset: &Dataset, options: &SolveOptions, files: Arc<Files>, run_files: RunFiles) -> Self {
+        let settings =
+            format!("{} {} {}", env!("CARGO_PKG_VERSION"), options.in_place, options.fingerprint(dataset.selection()));
+        let (places, settings) = (Places::new(dataset, options), digest::of_bytes(settings.as_bytes()));
+        Self {
+            dataset: dataset.clone(),
+            options: options.clone(),
+            files,
+            places,
+            run_files,
+            earlier: OnceLock::new(),
+            settings,
+        }
+    }
+
+    pub(super) fn earlier(&self) -> &Earlier {
+        self.earlier.get_or_init(|| self.run_files.earlier())
+    }
+
+    /// `is_streamed` says that the file is a member of a tar that is being read.
+    pub(super) fn step(&self, input: &Entry, place: &Place, is_streamed: bool) -> Step {
+        // Asking for the claims keeps them from being taken for those of a lost input.
+        place.ledger.of_input(&place.input);
+        if !input.reason.is_input() {
+            if input.reason == Reason::OtherShard || input.reason.is_filtered() {
+                place.ledger.on(&place.answer);
+            }
+            return Step::Skip;
+        } else if let Some(cause) = input.why_unreadable() {
+            return Step::Fail(io::Error::other(cause).into());
+        } else if let Some(fault) =
+            self.options.answers.then(|| self.places.check(input, place, is_streamed).err()).flatten()
+        {
+            return Step::Fail(fault);
+        }
+        let answers = self.answers(input, place);
+        let standing =
+            answers.as_ref().ok().map(|answers| self.outcome(answers.all().map(|file| (file, file.found.digest()))));
+        let is_resuming = self.options.resume && self.options.repeat.is_none();
+        let earlier = is_resuming.then(|| self.earlier().get(digest::of_path(&input.path))).flatten();
+        match earlier.filter(|earlier| Some(earlier.outcome) == standing).and_then(|earlier| unchanged(earlier, input))
+        {
+            Some(finished) => Step::Keep(finished),
+            None => Step::Solve(answers),
+        }
+    }
+
+    fn answers(&self, input: &Entry, place: &Place) -> Result<Answers, Failure> {
+        let pending = |name: PathBuf| {
+            let pending = Pending::new(&self.files, &place.ledger, name.clone(), true, self.options.overwrite);
+            pending.map_err(|cause| Failure::writing(&place.ledger.folder.join(name))(cause))
+        };
+        let has_moves = self.options.answers && self.options.moves && input.format() == Format::Text;
+        Ok(Answers {
+            answer: self.options.answers.then(|| pending(place.answer.clone())).transpose()?,
+            moves: has_moves.then(|| pending(self.places.moves(input, place))).transpose()?,
+        })
+    }
+
+    /// A digest of the settings and of an input's answer files, each with the digest of its content if it exists.
+    pub(super) fn outcome<'a>(&self, files: impl Iterator<Item = (&'a Pending, Option<u64>)>) -> u64 {
+        files.fold(self.settings, |sum, (file, content)| {
+            digest::of_numbers([sum, digest::of_path(&file.name), content.unwrap_or(0)])
+        })
+    }
+
+    /// The claims on the files that would mislead once an input has failed: its own answers, and any at its place.
+    pub(super) fn answers_of_failed<'a>(&self, input: &Entry, place: &'a Place) -> Vec<Claim<'a>> {
+        let mut claims = place.ledger.of_input(&place.input);
+        // A file that is no input, or cannot be read, has no place of its own. A real input may have the same.
+        if input.reason.is_input() && input.why_unreadable().is_none() && self.options.answers {
+            claims.extend(
+                place.ledger.on(&place.answer).into_iter().filter(|it| it.is_answer() && it.input != place.input),
+            );
+        }
+        claims
+    }
+
+    /// Whether the outcome of solving could change any file that is there. If not, a dry run need not solve it.
+    pub(super) fn has_files_at_stake(&self, answers: &Answers, place: &Place) -> bool {
+        answers.all().any(|file| file.found != Found::Nothing) || !place.ledger.of_input(&place.input).is_empty()
+    }
+}
+
+/// The entry with the input's present stamp, if the input is as it was.
+pub(super) fn unchanged(earlier: Finished, input: &Entry) -> Option<Finished> {
+    let stamp = input.stamp();
+    let is_same = stamp == Some(earlier.stamp) || earlier.digest != 0 && input.digest() == Some(earlier.digest);
+    is_same.then(|| earlier.stamped(stamp))
+}

@@ -1,0 +1,80 @@
+//! Holding a dataset's inputs to the judge's rules.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry as Slot;
+use std::io::Read;
+
+use crate::dataset::{Dataset, Entry, Progress, Reason};
+use crate::error::Error;
+use crate::format::Fault;
+use crate::pipeline::{self, Control};
+use crate::puzzle::{self, Puzzle};
+use crate::results::{Failure, Portion, Totals};
+use crate::{digest, paths};
+
+/// More than any judge allows.
+const MOST_BYTES: u64 = 1 << 22;
+
+/// Checks each input with [`puzzle::validate`], within `subtask` or else the subtask that its folder names. `observe`
+/// is also told which earlier input, if any, has the same text.
+pub(crate) fn validate(
+    dataset: &Dataset,
+    subtask: Option<usize>,
+    control: &Control,
+    observe: &mut dyn FnMut(&Portion, Option<&str>),
+) -> Result<Totals, Error> {
+    let (puzzles, progress) = (dataset.selection().syntax.puzzles().to_vec(), control.progress.clone());
+    let check = move |(_, entry): &(usize, Entry)| {
+        let checked = entry.reason.is_input().then(|| check(entry, &puzzles, subtask, &progress));
+        let digest = checked.as_ref().and_then(|checked| checked.as_ref().ok().copied());
+        let failure = checked.and_then(Result::err).map(|fault| Failure::in_case(1, fault));
+        (entry.reason, Portion::ending(entry.name(), failure), digest)
+    };
+    let after_panic =
+        |(_, entry): &(usize, Entry)| (Reason::Named, Portion::ending(entry.name(), Some(Failure::bug())), None);
+    let (mut totals, mut first_with) = (Totals::default(), HashMap::new());
+    pipeline::map(dataset.stream(&control.progress), check, after_panic, control, &mut |outputs| {
+        for (reason, portion, digest) in outputs {
+            if !reason.is_input() {
+                totals.add_other(reason);
+                continue;
+            }
+            totals.add(&portion);
+            match digest.map(|digest| first_with.entry(digest)) {
+                Some(Slot::Occupied(first)) => observe(&portion, Some(String::as_str(first.get()))),
+                slot => {
+                    slot.into_iter().for_each(|slot| _ = slot.or_insert(portion.file.clone()));
+                    observe(&portion, None);
+                }
+            }
+        }
+        Ok(())
+    })?;
+    dataset.expect_some(totals.files, control.is_stopped()).map(|()| totals)
+}
+
+/// Returns the digest of a valid input's text.
+fn check(entry: &Entry, puzzles: &[&dyn Puzzle], subtask: Option<usize>, progress: &Progress) -> Result<u64, Fault> {
+    let mut text = Vec::with_capacity(1 << 18);
+    entry.open(Some(progress))?.take(MOST_BYTES).read_to_end(&mut text)?;
+    let (puzzle, _) = puzzle::validate(&text[..], puzzles, subtask)?;
+    let subtasks = 1..=puzzle.limits().map_or(0, |limits| limits.subtasks.len());
+    if let Some(named) =
+        subtask.is_none().then(|| subtask_of_folder(entry)).flatten().filter(|it| subtasks.contains(it))
+    {
+        puzzle::validate(&text[..], puzzles, Some(named))?;
+    }
+    Ok(digest::of_bytes(&text))
+}
+
+/// The number of the nearest folder that is named like `subtask2`.
+fn subtask_of_folder(entry: &Entry) -> Option<usize> {
+    let folder = entry.path.parent()?;
+    let here = folder.file_name().is_none().then(|| paths::real(folder));
+    let names = here.as_deref().and_then(std::path::Path::file_name).into_iter().chain(folder.iter().rev());
+    names
+        .filter_map(|name| {
+            name.to_str()?.to_ascii_lowercase().strip_prefix("subtask")?.trim_start_matches(['_', '-']).parse().ok()
+        })
+        .next()
+}

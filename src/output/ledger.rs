@@ -1,0 +1,307 @@
+//! The record of the files that gridmatch wrote below one folder.
+//!
+//! A ledger has a line for each file, and the line is added before the file appears. So a run that is killed never
+//! leaves a file that it cannot account for. A line ends with its own hash, and a damaged line is ignored. Each shard
+//! adds to a ledger file of its own, and reads them all.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Component, Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use super::draft::{folder_of, write_whole};
+use super::listing::{Listing, Listings};
+use crate::digest::{self, of_path as key};
+use crate::threads::lock;
+
+const FILE_NAME: &str = ".gridmatch-ledger";
+
+/// What a ledger says about one file. Its paths lead from the ledger's folder, so that both can move together.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Claim<'a> {
+    pub(crate) name: Cow<'a, Path>,
+    pub(crate) digest: u64,
+    /// The input that the file answers. Empty if it is no answer.
+    pub(crate) input: Cow<'a, Path>,
+    /// Changes whenever the input's answer may.
+    pub(crate) input_digest: u64,
+}
+
+impl<'a> Claim<'a> {
+    pub(crate) fn is_answer(&self) -> bool {
+        !self.input.as_os_str().is_empty()
+    }
+
+    fn to_line(&self) -> Vec<u8> {
+        let mut line = Vec::with_capacity(128);
+        for path in [&self.name, &self.input] {
+            escape(path, &mut line);
+            line.push(b'\t');
+        }
+        let _ = write!(line, "{:x}\t{:x}\t", self.digest, self.input_digest);
+        let _ = writeln!(line, "{:x}", digest::of_bytes(&line) as u32);
+        line
+    }
+
+    fn from_line(line: &'a [u8]) -> Option<Self> {
+        let (fields, check) = str::from_utf8(line).ok()?.rsplit_once('\t')?;
+        let is_whole = u32::from_str_radix(check, 16).ok()? == digest::of_bytes(&line[..=fields.len()]) as u32;
+        let mut fields = fields.split('\t');
+        let (name, input) = (unescape(fields.next()?)?, unescape(fields.next()?)?);
+        let mut number = || u64::from_str_radix(fields.next()?, 16).ok();
+        let claim = Self { name, input, digest: number()?, input_digest: number()? };
+        // A ledger may have come with someone else's dataset, and has no say outside its folder.
+        (is_whole && claim.name.components().all(|part| matches!(part, Component::Normal(_)))).then_some(claim)
+    }
+}
+
+/// Writes `%XX` for a byte that is no text, or would end a field.
+fn escape(path: &Path, out: &mut Vec<u8>) {
+    let is_text = path.to_str().is_some();
+    for &byte in path.as_os_str().as_encoded_bytes() {
+        if byte < b' ' || byte == b'%' || !byte.is_ascii() && !is_text {
+            let _ = write!(out, "%{byte:02X}");
+        } else {
+            out.push(byte);
+        }
+    }
+}
+
+fn unescape(field: &str) -> Option<Cow<'_, Path>> {
+    let Some((start, escaped)) = field.split_once('%') else { return Some(Path::new(field).into()) };
+    let mut bytes = Vec::from(start);
+    for piece in escaped.split('%') {
+        let (byte, rest) = piece.split_at_checked(2)?;
+        bytes.push(u8::from_str_radix(byte, 16).ok()?);
+        bytes.extend_from_slice(rest.as_bytes());
+    }
+    Some(crate::paths::from_bytes(&bytes).into())
+}
+
+/// The ledger of one folder as it stood when it was read, and what this run adds to it.
+pub(crate) struct Ledger {
+    pub(crate) folder: PathBuf,
+    /// The files that were read, and whether this run may rewrite each.
+    files: Vec<(PathBuf, bool)>,
+    text: Vec<u8>,
+    /// Where each sound line starts and ends in `text`.
+    lines: Vec<(usize, usize)>,
+    /// Keys with the number of their line, sorted.
+    by_name: Vec<(u32, u32)>,
+    by_input: Vec<(u32, u32)>,
+    /// For each line, whether this run has met its input.
+    is_in_use: Vec<AtomicBool>,
+    own_path: PathBuf,
+    own_file: OnceLock<File>,
+    /// For each name whose old lines no longer hold: the hash of the line that does.
+    settled: Mutex<HashMap<u64, Option<u64>>>,
+}
+
+impl Ledger {
+    /// `text` has any lines that are on no disk. What cannot be read counts as lost, which only makes gridmatch
+    /// more careful.
+    fn read(folder: &Path, listing: &Listing, shard_suffix: &str, mut text: Vec<u8>) -> Self {
+        let own_path = folder.join(format!("{FILE_NAME}{shard_suffix}"));
+        let mut files = Vec::new();
+        for path in listing.starting_with(FILE_NAME).map(|name| folder.join(name)).filter(|path| path.is_file()) {
+            let _ = File::open(&path).and_then(|mut file| file.read_to_end(&mut text));
+            text.extend((text.last() != Some(&b'\n')).then_some(b'\n'));
+            files.push((path.clone(), shard_suffix.is_empty() || path == own_path));
+        }
+        let (mut lines, mut by_name, mut by_input, mut start) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        for end in memchr::memchr_iter(b'\n', &text) {
+            if let Some(claim) = Claim::from_line(&text[start..end]) {
+                by_name.push((key(&claim.name) as u32, lines.len() as u32));
+                by_input.push((key(&claim.input) as u32, lines.len() as u32));
+                lines.push((start, end));
+            }
+            start = end + 1;
+        }
+        by_name.sort_unstable();
+        by_input.sort_unstable();
+        let is_in_use = lines.iter().map(|_| AtomicBool::new(false)).collect();
+        let (folder, own_file, settled) = (folder.into(), OnceLock::new(), Mutex::default());
+        Self { folder, files, text, lines, by_name, by_input, is_in_use, own_path, own_file, settled }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    fn claim(&self, line: usize) -> Option<Claim<'_>> {
+        Claim::from_line(&self.text[self.lines[line].0..self.lines[line].1])
+    }
+
+    fn find<'a>(&'a self, index: &'a [(u32, u32)], path: &Path) -> impl Iterator<Item = (usize, Claim<'a>)> + use<'a> {
+        let key = key(path) as u32;
+        let alike = index[index.partition_point(|it| it.0 < key)..].iter().take_while(move |it| it.0 == key);
+        alike.filter_map(|&(_, line)| Some((line as usize, self.claim(line as usize)?)))
+    }
+
+    fn marked<'a>(&self, (line, claim): (usize, Claim<'a>)) -> Claim<'a> {
+        self.is_in_use[line].store(true, Ordering::Relaxed);
+        claim
+    }
+
+    /// The claims on a file. From now on they count as in use.
+    pub(crate) fn on(&self, name: &Path) -> Vec<Claim<'_>> {
+        let is_on = |(_, claim): &(usize, Claim)| claim.name.as_os_str() == name.as_os_str();
+        self.find(&self.by_name, name).filter(is_on).map(|it| self.marked(it)).collect()
+    }
+
+    /// The claims on the answers of an input. From now on they count as in use.
+    pub(crate) fn of_input(&self, input: &Path) -> Vec<Claim<'_>> {
+        let is_of = |(_, claim): &(usize, Claim)| claim.input.as_os_str() == input.as_os_str();
+        self.find(&self.by_input, input).filter(is_of).map(|it| self.marked(it)).collect()
+    }
+
+    /// The claims that this run has not asked for.
+    pub(crate) fn unused(&self) -> impl Iterator<Item = Claim<'_>> {
+        let is_unused = |&line: &usize| !self.is_in_use[line].load(Ordering::Relaxed);
+        (0..self.lines.len()).filter(is_unused).filter_map(|line| self.claim(line))
+    }
+
+    /// Adds a line, unless it is there.
+    pub(crate) fn add(&self, claim: &Claim) -> io::Result<()> {
+        if self.on(&claim.name).contains(claim) { Ok(()) } else { self.append(&claim.to_line()) }
+    }
+
+    fn append(&self, lines: &[u8]) -> io::Result<()> {
+        let mut file = match self.own_file.get() {
+            Some(file) => file,
+            None => self.open_own().map(|file| self.own_file.get_or_init(|| file))?,
+        };
+        file.write_all(lines)
+    }
+
+    fn open_own(&self) -> io::Result<File> {
+        if self.own_path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+            return Err(io::Error::other(format!("{} is no regular file", self.own_path.display())));
+        }
+        let mut file = File::options().append(true).create(true).open(&self.own_path)?;
+        // The lock keeps another run from tidying the file meanwhile. The newline ends a line that was cut off.
+        let _ = file.lock_shared();
+        file.write_all(b"\n").map(|()| file)
+    }
+
+    /// Notes that a file now is as `claim` says, or is gone, so that any other line on it can go.
+    pub(super) fn settle(&self, name: &Path, claim: Option<&Claim>) {
+        if self.on(name).iter().any(|old| Some(old) != claim) {
+            lock(&self.settled).insert(key(name), claim.map(|claim| digest::of_bytes(&claim.to_line())));
+        }
+    }
+
+    /// Drops the lines that no longer hold. If that fails, they only take up room.
+    fn tidy(&self) {
+        let settled = lock(&self.settled);
+        let _ = self.own_file.get().map(File::unlock);
+        let holds = |line: &&[u8]| {
+            let claim = line.strip_suffix(b"\n").and_then(Claim::from_line);
+            claim.is_some_and(|claim| {
+                settled.get(&key(&claim.name)).is_none_or(|&it| it == Some(digest::of_bytes(line)))
+            })
+        };
+        for (path, _) in self.files.iter().filter(|(_, may_rewrite)| *may_rewrite && !settled.is_empty()) {
+            let (Ok(mut file), mut text) = (File::open(path), Vec::new()) else { continue };
+            if !matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) && file.read_to_end(&mut text).is_ok() {
+                let lines: Vec<_> = text.split_inclusive(|&byte| byte == b'\n').filter(holds).collect();
+                let _ = if lines.is_empty() { fs::remove_file(path) } else { write_whole(path, &lines.concat()) };
+            }
+        }
+    }
+}
+
+/// The ledgers that a run has read, by folder.
+#[derive(Default)]
+pub(crate) struct Ledgers {
+    shard_suffix: String,
+    pub(crate) listings: Listings,
+    /// The ledgers that the run may add to.
+    in_hand: Mutex<HashMap<PathBuf, Arc<Ledger>>>,
+    /// For a folder as it was named: its real path, and each ledger in it or above it.
+    above: Mutex<HashMap<PathBuf, Arc<(PathBuf, Vec<Arc<Ledger>>)>>>,
+    consulted: Mutex<HashMap<PathBuf, Arc<Ledger>>>,
+}
+
+impl Ledgers {
+    pub(crate) fn new(shard_suffix: &str) -> Self {
+        Self { shard_suffix: shard_suffix.into(), ..Self::default() }
+    }
+
+    pub(crate) fn of(&self, folder: &Path) -> Arc<Ledger> {
+        let read = || Ledger::read(folder, &self.listings.of(folder), &self.shard_suffix, Vec::new()).into();
+        Arc::clone(lock(&self.in_hand).entry(folder.into()).or_insert_with(read))
+    }
+
+    fn consult(&self, folder: &Path) -> Arc<Ledger> {
+        let read = || Ledger::read(folder, &Listing::read(folder), &self.shard_suffix, Vec::new()).into();
+        Arc::clone(lock(&self.consulted).entry(folder.into()).or_insert_with(read))
+    }
+
+    /// Takes files that were written before there were ledgers for gridmatch's own.
+    pub(crate) fn adopt(&self, folder: &Path, claims: &[Claim], is_dry: bool) -> io::Result<()> {
+        let mut lines: Vec<_> = claims.iter().flat_map(Claim::to_line).collect();
+        if !is_dry {
+            self.of(folder).append(&std::mem::take(&mut lines))?;
+        }
+        let ledger = Ledger::read(folder, &Listing::read(folder), &self.shard_suffix, lines);
+        lock(&self.in_hand).insert(folder.into(), ledger.into());
+        Ok(())
+    }
+
+    /// The ledgers that [`of`](Self::of) has given out, in the order of their folders.
+    pub(crate) fn in_hand(&self) -> Vec<Arc<Ledger>> {
+        let mut ledgers: Vec<_> = lock(&self.in_hand).values().cloned().collect();
+        ledgers.sort_by(|a, b| a.folder.cmp(&b.folder));
+        ledgers
+    }
+
+    /// The digests that ledgers in any folder above a file claim for it, and whether each is an answer's. An earlier
+    /// run may have been given a wider or a narrower folder than this one.
+    pub(crate) fn claims_above(&self, path: &Path) -> Vec<(u64, bool)> {
+        let look_above = || {
+            let real = folder_of(path).canonicalize().unwrap_or_default();
+            let ledgers = real.ancestors().map(|folder| self.consult(folder));
+            let ledgers = ledgers.filter(|ledger| !ledger.is_empty()).collect();
+            Arc::new((real, ledgers))
+        };
+        let above = Arc::clone(lock(&self.above).entry(folder_of(path).into()).or_insert_with(look_above));
+        let real = above.0.join(path.file_name().unwrap_or_default());
+        let claims = above.1.iter().flat_map(|ledger| ledger.on(real.strip_prefix(&ledger.folder).unwrap_or(&real)));
+        claims.map(|claim| (claim.digest, claim.is_answer())).collect()
+    }
+
+    /// Whether a file is an answer of gridmatch's own. Its `digest` is asked for only if a ledger lists it.
+    pub(crate) fn claims_answer(&self, path: &Path, digest: impl FnOnce() -> Option<u64>) -> bool {
+        let claims = self.claims_above(path);
+        claims.iter().any(|&(_, is_answer)| is_answer) && digest().is_some_and(|it| claims.contains(&(it, true)))
+    }
+
+    pub(super) fn tidy(&self) {
+        self.in_hand().iter().for_each(|ledger| ledger.tidy());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_reads_back_and_no_damaged_one_does() {
+        let name = crate::paths::from_bytes(b"a%41/\t\n\xff.out");
+        let claim = Claim { name: name.into(), digest: 77, input: Path::new("../ž.in").into(), input_digest: 1 << 63 };
+        let mut line = claim.to_line();
+        assert_eq!(line.pop(), Some(b'\n'));
+        assert_eq!(Claim::from_line(&line), Some(claim.clone()));
+        for at in 0..line.len() {
+            let mut damaged = line.clone();
+            damaged[at] ^= 1;
+            assert_eq!((Claim::from_line(&damaged), Claim::from_line(&line[..at])), (None, None));
+        }
+        let outside = Claim { name: Path::new("../a.out").into(), ..claim }.to_line();
+        assert_eq!(Claim::from_line(outside.trim_ascii_end()), None);
+    }
+}

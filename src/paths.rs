@@ -1,0 +1,86 @@
+//! Paths as text, as bytes, and in order.
+
+use std::path::{Component, Path, PathBuf};
+
+/// A path as text. Bytes that are not UTF-8 become `\xNN`, so different paths stay different.
+pub(crate) fn display(path: &Path) -> String {
+    let mut text = String::new();
+    for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().escape_ascii().map(char::from));
+    }
+    text
+}
+
+pub(crate) fn from_bytes(bytes: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
+}
+
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// `base.join(rest)`, but without a trailing slash if `rest` is empty.
+pub(crate) fn join(base: &Path, rest: &Path) -> PathBuf {
+    if rest.as_os_str().is_empty() { base.into() } else { base.join(rest) }
+}
+
+/// Resolves `.` and `..` without asking the file system. `None` if the path leads above its start.
+pub(crate) fn resolve(path: &Path) -> Option<PathBuf> {
+    path.components().try_fold(PathBuf::new(), |mut resolved, part| {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => resolved.pop().then_some(())?,
+            _ => resolved.push(part),
+        }
+        Some(resolved)
+    })
+}
+
+/// The absolute path without links, as far as it exists.
+pub(crate) fn real(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.into());
+    let resolved = |start: &Path| Some(join(&start.canonicalize().ok()?, absolute.strip_prefix(start).ok()?));
+    absolute.ancestors().find_map(resolved).unwrap_or_else(|| absolute.clone())
+}
+
+/// The way from the folder `from` to `to`. Both are absolute.
+pub(crate) fn way(from: &Path, to: &Path) -> PathBuf {
+    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    from.components().skip(shared).map(|_| Component::ParentDir).chain(to.components().skip(shared)).collect()
+}
+
+/// Sorting by this key gives the order of a walk: folder by folder, with 2 before 10. No two paths share a key.
+pub(crate) fn natural_key(path: &Path) -> Box<[u8]> {
+    let mut key = Vec::with_capacity(64);
+    for name in path.iter().map(|name| name.as_encoded_bytes()) {
+        for token in name.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()) {
+            // A run of digits stands where a digit would, and sorts by its length and then by its text.
+            let value = &token[token.iter().take_while(|&&byte| byte == b'0').count()..];
+            match token[0].is_ascii_digit() {
+                true => key.extend([b'0', value.len().min(255) as u8].iter().chain(value)),
+                false => key.push(token[0]),
+            }
+        }
+        // The name itself tells `01` from `1`.
+        key.extend([0].iter().chain(name).chain(&[0]));
+    }
+    key.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_sort_by_value() {
+        let sorted = ["01", "1", "1a", "2", "10", "a/z", "a.in", "a2.in", "a10.in", "a99999999999999999999999", "b"];
+        let mut names = sorted;
+        names.reverse();
+        names.sort_by_key(|name| natural_key(Path::new(name)));
+        assert_eq!(names, sorted);
+    }
+}
