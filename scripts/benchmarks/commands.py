@@ -11,7 +11,7 @@ from .harness import Bench, Command, timed, with_count
 
 def against_solve(bench: Bench, name: str) -> None:
     load = race.WORKLOADS[name]
-    inputs, answers = bench.folder(load.make(bench)), bench.fresh()
+    inputs, answers = bench.folder(load.make(bench.random)), bench.fresh()
     bench.solve(inputs, answers)
     certify = bench.race(load.puzzle, inputs, lambda output: bench.solve(inputs, output, "--certify"))
     bench.report(f"{name}, --certify", certify, 0.5)
@@ -78,7 +78,7 @@ def run(bench: Bench) -> None:
             print(f"{f'show {side}x{side}':34} {time:7.1f} ms  {' '.join(flags)}")
     if bench.wants("report"):
         output = bench.fresh()
-        bench.solve(bench.folder([with_count(race.judge_boards(bench, 50))]), output)
+        bench.solve(bench.folder([race.judge_file(bench.random, 50)]), output)
         print(f"{'report, 50 cases':34} {timed([bench.binary, 'report', output, '--html', '-']):7.1f} ms")
     if bench.wants("timing"):
         timing(bench, "minesrev", 50, 0.12)

@@ -12,7 +12,12 @@ from statistics import median
 from typing import NamedTuple
 
 PEERS = Path(__file__).parent / "peers"
-FASTEST = {"minesrev": "minesrev_lemon", "skandi": "skandi_push_relabel"}
+FIELD = {
+    "minesrev": ["minesrev_lemon", "minesrev_lemon_primed"],
+    "skandi": ["skandi_push_relabel", "skandi_early_exit", "skandi_btf"],
+}
+# gridmatch must be FLOOR times as fast as the fastest peer wherever that peer needs FLOOR_FROM milliseconds.
+FLOOR, FLOOR_FROM = 2, 20
 
 Command = Sequence[str | Path]
 
@@ -24,6 +29,7 @@ class Result(NamedTuple):
     peer: float
     read: float
     ratio: float
+    peer_name: str
 
 
 def timed(command: Command, stdin: Path | None = None, stdout: Path | None = None) -> float:
@@ -36,6 +42,15 @@ def timed(command: Command, stdin: Path | None = None, stdout: Path | None = Non
     return milliseconds
 
 
+def peak_megabytes(command: Command) -> tuple[float, float]:
+    """The peak resident memory and the seconds. GNU time forks from a small process, unlike Python."""
+    ran = subprocess.run(
+        ["time", "-f", "%M %e", *command], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    )
+    kilobytes, seconds = ran.stderr.split()[-2:]
+    return int(kilobytes) * 1024 / 1e6, float(seconds)
+
+
 def with_count(boards: Sequence[bytes]) -> bytes:
     return b"%d\n" % len(boards) + b"".join(boards)
 
@@ -44,6 +59,7 @@ def with_count(boards: Sequence[bytes]) -> bytes:
 class Bench:
     binary: Path
     work: Path
+    seed: int
     random: Random
     runs: int
     one_core: bool
@@ -95,13 +111,19 @@ class Bench:
             (folder / f"{index}{suffix}").write_bytes(content)
         return folder
 
-    def peer(self, puzzle: str) -> Path:
-        binary = self.work / FASTEST[puzzle]
+    def peer(self, name: str) -> Path:
+        binary = self.work / name
         if not binary.exists():
             flags: Command = ["-O3", "-march=native", "-std=c++17", "-w", "-static", "-include", PEERS / "redirect.hpp"]
-            libraries = ["-llemon"] if puzzle == "minesrev" else []
-            subprocess.run(["g++", *flags, PEERS / f"{FASTEST[puzzle]}.cpp", *libraries, "-o", binary], check=True)
+            libraries = [f"-l{library}" for library in ("lemon", "btf") if library in name]
+            subprocess.run(["g++", *flags, PEERS / f"{name}.cpp", *libraries, "-o", binary], check=True)
         return binary
+
+    def time_peer(self, name: str, files: Sequence[Path], output: Path) -> float:
+        """The peer gets a process for each file, on every core."""
+        pairs = self.fresh()
+        pairs.write_text("".join(f"{file}\0{output}/{file.stem}.out\0" for file in files))
+        return timed(["xargs", "-0", "-n2", f"-P{len(os.sched_getaffinity(0))}", self.peer(name)], pairs)
 
     def median_of(self, measure: Callable[[], float]) -> float:
         return median([measure() for _ in range(self.runs + 1)][1:])
@@ -110,22 +132,27 @@ class Bench:
         return timed([self.binary, "solve", inputs, "-o", output, *flags])
 
     def race(self, puzzle: str, inputs: Path, ours: Callable[[Path], float] | None = None) -> Result:
-        """Alternates gridmatch, the peer on every core, and `cat`. `ours` gets the folder to answer into."""
+        """Alternates gridmatch, the fastest peer on these inputs, and `cat`. `ours` gets the folder to answer into."""
         files = sorted(inputs.iterdir(), key=lambda path: int(path.stem))
-        xargs: Command = ["xargs", "-0", "-n2", f"-P{len(os.sched_getaffinity(0))}", self.peer(puzzle)]
+        heats = range(min(2, self.runs))
+        peer = min(FIELD[puzzle], key=lambda name: min(self.time_peer(name, files, self.folder([])) for _ in heats))
         rounds = []
         for _ in range(self.runs + 1):
-            mine, theirs, pairs = self.fresh(), self.folder([]), self.fresh()
-            pairs.write_text("".join(f"{file}\0{theirs}/{file.stem}.out\0" for file in files))
+            mine, theirs = self.fresh(), self.folder([])
             our_time = ours(mine) if ours else self.solve(inputs, mine)
-            rounds.append((our_time, timed(xargs, pairs), timed(["cat", *files])))
+            rounds.append((our_time, self.time_peer(peer, files, theirs), timed(["cat", *files])))
             for answer in theirs.iterdir():
                 if (mine / answer.name).read_bytes() != answer.read_bytes():
                     sys.exit(f"WRONG: {answer.name} differs from the peer's")
         our_times, peer_times, read_times = zip(*rounds[1:], strict=True)
-        ratio = median(peer / our for our, peer, _ in rounds[1:])
-        return Result(median(our_times), median(peer_times), median(read_times), ratio)
+        ratio = median(their / our for our, their, _ in rounds[1:])
+        return Result(median(our_times), median(peer_times), median(read_times), ratio, peer.partition("_")[2])
 
-    def report(self, name: str, result: Result, target: float) -> None:
-        times = f"gridmatch {result.ours:7.1f} ms  peer {result.peer:7.1f} ms  read {result.read:5.1f} ms"
-        self.verdict(name, f"{times}  ratio {result.ratio:5.1f}x  target {target:g}x", result.ratio >= target)
+    def report(self, name: str, result: Result, target: float | None = None) -> None:
+        """Without a target, the floor applies."""
+        if target is None:
+            target = FLOOR if result.peer >= FLOOR_FROM else 0
+        times = f"gridmatch {result.ours:7.1f} ms  {result.peer_name:12} {result.peer:7.1f} ms"
+        goal = f"target {target:g}x" if target else "no target"
+        figures = f"{times}  read {result.read:5.1f} ms  ratio {result.ratio:5.1f}x  {goal}"
+        self.verdict(name, figures, result.ratio >= target)

@@ -5,16 +5,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from .harness import Bench, Command, timed
-
-
-def peak_megabytes(command: Command) -> tuple[float, float]:
-    """The peak resident memory and the seconds. GNU time forks from a small process, unlike Python."""
-    ran = subprocess.run(
-        ["time", "-f", "%M %e", *command], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-    )
-    kilobytes, seconds = ran.stderr.split()[-2:]
-    return int(kilobytes) * 1024 / 1e6, float(seconds)
+from .harness import Bench, Command, peak_megabytes, timed
 
 
 def generated(bench: Bench, flags: str) -> Path:
@@ -29,6 +20,12 @@ def memory(bench: Bench) -> None:
             inputs = generated(bench, f"{puzzle} --size {side} --density {density}")
             each = peak_megabytes([bench.binary, "solve", inputs, "-o", bench.fresh()])[0] * 1e6 / side**2
             bench.verdict(f"memory, {puzzle} at {density}", f"{each:.1f} bytes a cell  target {most}", each <= most)
+    for puzzle in ["minesrev", "skandi"]:
+        for size in ["5000x5000", "1x25000000", "25000000x1", "2x12500000", "12500000x2"]:
+            solve: Command = [bench.binary, "solve", generated(bench, f"{puzzle} --size {size} --density 0.3"), "-o"]
+            plain, proved = (peak_megabytes([*solve, bench.fresh(), *flags])[0] for flags in ([], ["--certify"]))
+            each = (proved - plain) / 25
+            bench.verdict(f"--certify, {puzzle} {size}", f"{each:.1f} more bytes a cell  target 8", each <= 8)
     for name, flags, most in [
         ("a 2 GB file", "minesrev --cases 800000", 64),
         ("200,000 files", "skandi --size 9x9 --files 200000", 100),

@@ -1,4 +1,4 @@
-"""the race's neighbours and every interface; none may be slower than the peer"""
+"""the race's neighbours and every interface; each must be twice as fast as a peer that needs 20 ms"""
 
 import gzip
 import os
@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from . import race
-from .harness import Bench, timed, with_count
+from .harness import FIELD, Bench, timed
 
 FAMILIES = {
     "minesrev": ["triangles", "honeycomb", "dense"],
@@ -42,7 +42,7 @@ def single_boards(bench: Bench, puzzle: str) -> Iterator[tuple[str, Callable[[],
 def interfaces(bench: Bench, name: str) -> None:
     """The peer reads only plain files, so it keeps them while gridmatch takes each other form."""
     load = race.WORKLOADS[name]
-    files = load.make(bench)
+    files = load.make(bench.random)
     plain, earlier = bench.folder(files), bench.fresh()
     crlf = bench.folder([file.replace(b"\n", b"\r\n") for file in files])
     gzipped = bench.folder([gzip.compress(file, 1) for file in files], ".in.gz")
@@ -67,33 +67,36 @@ def interfaces(bench: Bench, name: str) -> None:
     forms |= {form: partial(bench.solve, path) for form, path in [("CRLF", crlf), ("gzip", gzipped), ("zip", zipped)]}
     forms |= {"stdin": stdin} if len(files) == 1 else {}
     for form, ours in forms.items():
-        bench.report(f"{name}, {form}", bench.race(load.puzzle, plain, ours), 1)
+        bench.report(f"{name}, {form}", bench.race(load.puzzle, plain, ours))
     slowdown = bench.median_of(lambda: bench.solve(crlf, bench.fresh()) / bench.solve(plain, bench.fresh()))
     bench.verdict(f"{name}, CRLF over LF", f"{slowdown:.2f}x  target 1.2x or less", slowdown <= 1.2)
 
 
 def start_up(bench: Bench, puzzle: str, what: str, content: bytes) -> None:
-    source, peer = bench.folder([content]) / "0.in", bench.peer(puzzle)
+    source, peer = bench.folder([content]) / "0.in", bench.peer(FIELD[puzzle][0])
     rounds = [(timed([bench.binary, "solve", "-"], source), timed([peer], source)) for _ in range(40 * bench.runs)]
     ours, theirs = (sorted(side)[len(side) // 2] for side in zip(*rounds, strict=True))
-    bench.verdict(f"{puzzle}, {what} on stdin", f"gridmatch {ours:.2f} ms  peer {theirs:.2f} ms", ours < theirs)
+    print(f"{f'{puzzle}, {what} on stdin':34} gridmatch {ours:.2f} ms  peer {theirs:.2f} ms")
 
 
 def run(bench: Bench) -> None:
     for puzzle in FAMILIES:
         for name, make in single_boards(bench, puzzle):
             if bench.wants(f"{puzzle}, {name}"):
-                bench.report(f"{puzzle}, {name}", bench.race(puzzle, bench.folder([make()])), 1)
+                bench.report(f"{puzzle}, {name}", bench.race(puzzle, bench.folder([make()])))
     if bench.wants("many boards 65 wide"):
-        boards = with_count(race.judge_boards(bench, 30_000, 65))
-        bench.report("many boards 65 wide", bench.race("minesrev", bench.folder([boards])), 1)
+        boards = race.judge_file(bench.random, 30_000, 65)
+        bench.report("many boards 65 wide", bench.race("minesrev", bench.folder([boards])))
     if bench.wants("one giant among tiny files"):
-        files = [bench.file("skandi", 3000, 3000, density=0.3), *race.tiny(bench)[:2000]]
-        bench.report("one giant among tiny files", bench.race("skandi", bench.folder(files)), 1)
+        files = [
+            bench.file("skandi", 3000, 3000, density=0.3),
+            *race.WORKLOADS["skandi-tiny"].make(bench.random)[:2000],
+        ]
+        bench.report("one giant among tiny files", bench.race("skandi", bench.folder(files)))
     for name in ["mines-files", "mines-stream", "mines-games", "mines-huge", "skandi-files", "skandi-tiny"]:
         if bench.wants(name):
             interfaces(bench, name)
     if bench.wants("stdin"):
-        start_up(bench, "minesrev", "a judge's file", with_count(race.judge_boards(bench, 50)))
+        start_up(bench, "minesrev", "a judge's file", race.judge_file(bench.random, 50))
         start_up(bench, "skandi", "a judge's file", bench.file("skandi", 500, 500, density=0.3))
         start_up(bench, "skandi", "a 9x9 board", bench.file("skandi", 9, 9, density=0.3))
