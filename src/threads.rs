@@ -1,7 +1,7 @@
 //! Sharing the work on one giant board among the threads of the current rayon pool.
 //!
-//! Outside a pool, the caller does every part itself, so no thread is ever started from here. It also does when
-//! the other threads are taken: the pipeline's workers keep theirs until every file is read.
+//! Outside a pool, the caller does every part itself, so no thread is ever started from here. The same happens
+//! inside a pool whose other threads are all busy.
 
 use crate::clock::Stopwatch;
 

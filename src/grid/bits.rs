@@ -51,6 +51,15 @@ pub(crate) fn window(words: &[u64], position: usize) -> u64 {
     funnel(word(position / 64), word(position / 64 + 1), position % 64)
 }
 
+/// Sets the bits of `piece` from `position` on. Those that would lie past the end must be clear.
+#[inline(always)]
+pub(crate) fn insert(words: &mut [u64], position: usize, piece: u64) {
+    words[position / 64] |= piece << (position % 64);
+    if let Some(next) = words.get_mut(position / 64 + 1) {
+        *next |= piece >> 1 >> (63 - position % 64);
+    }
+}
+
 /// Combines `other` into `words`, word by word.
 #[inline(always)]
 pub(crate) fn update(words: &mut [u64], other: &[u64], combine: impl Fn(u64, u64) -> u64) {

@@ -137,10 +137,7 @@ impl Grid {
     #[inline]
     pub(crate) fn insert(&mut self, row: usize, col: usize, piece: u64) {
         let position = self.position(row, col);
-        self.words[position / 64] |= piece << (position % 64);
-        if let Some(next) = self.words.get_mut(position / 64 + 1) {
-            *next |= piece >> 1 >> (63 - position % 64);
-        }
+        bits::insert(&mut self.words, position, piece);
     }
 
     #[inline]

@@ -171,7 +171,7 @@ impl<S: Simd, const FORWARD: bool> Sweep<'_, S, FORWARD> {
 /// Adding a mark to a run of ones carries to the run's end. The carries between the words are
 /// themselves one small addition, of the words that overflow to those that pass a carry on.
 #[inline(always)]
-fn carry_along<S: Simd, const FORWARD: bool>(
+pub(crate) fn carry_along<S: Simd, const FORWARD: bool>(
     simd: S,
     mut open: u64x8<S>,
     mut marks: u64x8<S>,

@@ -59,24 +59,6 @@ impl Adjacency {
         (start + 2 * PIECE as u32 - 1..end).step_by(PIECE).for_each(|at| prefetch(&self.targets, at));
     }
 
-    /// Copies a vertex's list to `out[at..]` and returns its length. It may write more.
-    #[inline(always)]
-    pub(super) fn copy_list(&self, vertex: u32, out: &mut Vec<u32>, at: usize) -> usize {
-        let start = self.starts[vertex as usize] as usize;
-        let len = self.starts[vertex as usize + 1] as usize - start;
-        if out.len() < at + len + PIECE {
-            out.resize(at + len + 64 * PIECE, 0);
-        }
-        let mut copied = 0;
-        loop {
-            out[at + copied..][..PIECE].copy_from_slice(&self.targets[start + copied..][..PIECE]);
-            copied += PIECE;
-            if copied >= len {
-                return len;
-            }
-        }
-    }
-
     /// Rebuilds the lists from `(from, to)` arcs, by counting sort.
     #[inline]
     pub(super) fn fill(&mut self, vertices: usize, arcs: impl Iterator<Item = (u32, u32)> + Clone) {
@@ -92,7 +74,8 @@ impl Adjacency {
         const BLOCK: usize = 256;
         let arcs = &other.targets[..other.arcs()];
         let mut append = self.size_lists(vertices, arcs.iter().copied());
-        // A loop for each short list would mispredict its end, so the lists' starts are marked first.
+        // A loop over each short list would mispredict its end. So each list's owner is noted at its first arc,
+        // and one loop over a block of arcs carries the owners along.
         let (mut marked, mut owner) = (0, 0);
         for (block, arcs) in arcs.chunks(BLOCK).enumerate().take_while(|_| is_needed()) {
             let mut owners = [0; BLOCK];

@@ -14,6 +14,7 @@ mod lists;
 use adjacency::Adjacency;
 pub(crate) use adjacency::PIECE;
 pub use bipartite::{BipartiteMatcher, BipartiteMatching, VertexCover};
+pub(crate) use bipartite::{Block, Lists, PushRelabel};
 pub use general::{GeneralMatcher, Matching};
 
 /// Stands for "no vertex".
@@ -39,7 +40,7 @@ pub(crate) fn make_room<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
 /// the cache, and know their next vertices well ahead.
 #[inline(always)]
 #[allow(unsafe_code, unused_variables)]
-fn prefetch<T>(items: &[T], index: u32) {
+pub(crate) fn prefetch<T>(items: &[T], index: u32) {
     // SAFETY: SSE is part of every x86-64 processor, and a prefetch neither reads nor faults at any address.
     #[cfg(target_arch = "x86_64")]
     unsafe {

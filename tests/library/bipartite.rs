@@ -32,6 +32,14 @@ proptest! {
         let joined: Edges = edges.iter().map(|&(left, right)| (left, sides.0 + right)).collect();
         prop_assert_eq!(size, maximum_matching((sides.0 + sides.1) as usize, &joined).len());
     }
+
+    #[test]
+    fn long_lists_agree_with_petgraph(sides in (1..24u32, 1..24u32), degree in 8..40u32, reach in 2..24u32, seed: u64) {
+        let edges = random_edges(sides, sides.0 * degree, reach, seed);
+        let size = proven(&mut BipartiteMatcher::default(), sides, &edges);
+        let joined: Edges = edges.iter().map(|&(left, right)| (left, sides.0 + right)).collect();
+        prop_assert_eq!(size, maximum_matching((sides.0 + sides.1) as usize, &joined).len());
+    }
 }
 
 #[test]
@@ -49,7 +57,8 @@ fn a_reused_matcher_proves_large_and_small_graphs() {
 fn threads_that_contend_for_vertices_prove_a_large_graph() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(6).build().unwrap();
     let mut matcher = BipartiteMatcher::default();
-    for (seed, (sides, reach)) in (0..).zip([((100_000, 100_000), 100_000), ((90_000, 90_000), 30), ((99_000, 900), 5)])
+    for (seed, (sides, reach)) in
+        (0..).zip([((100_000, 100_000), 100_000), ((90_000, 90_000), 30), ((99_000, 900), 5), ((20_000, 20_000), 9)])
     {
         let edges = random_edges(sides, 300_000, reach, seed);
         pool.install(|| proven(&mut matcher, sides, &edges));

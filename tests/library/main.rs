@@ -7,6 +7,7 @@ mod matching;
 mod minesrev;
 mod minesrev_memory;
 mod skandi;
+mod skandi_memory;
 mod suites;
 mod third_puzzle;
 mod truth;

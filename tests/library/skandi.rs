@@ -66,6 +66,23 @@ fn giant_components_agree_with_petgraph() {
     }
 }
 
+/// Random tiles with a little noise, wide enough to be trimmed, with short runs and with long ones.
+#[test]
+fn tiled_boards_agree_with_petgraph() {
+    let mut solver = Solver::default();
+    for seed in 0..120 {
+        let at = seed as usize;
+        let (rows, cols) = (20 + at * 7 % 50, [70, 96, 130, 511, 512, 530][at % 6]);
+        let rows = if cols > 500 { rows / 4 } else { rows };
+        let tile = random(&Minesrev, 2 + at % 11, 2 + at % 13, [0.02, 0.06, 0.15, 0.3][at / 6 % 4], seed);
+        let noise = random(&Minesrev, rows, cols, [0.0, 0.003, 0.03][at / 24 % 3], seed);
+        let board = Grid::from_fn(rows, cols, |row, col| {
+            row == 0 || col == 0 && at % 7 > 0 || tile.get(row % tile.rows(), col % tile.cols()) != noise.get(row, col)
+        });
+        assert_eq!(proven(&mut solver, &board), truth::cover_by_matching(&board), "seed {seed}");
+    }
+}
+
 #[test]
 fn long_runs_that_outbid_each_other_agree_with_petgraph() {
     let mut solver = Solver::default();

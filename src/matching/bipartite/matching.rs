@@ -37,8 +37,8 @@ impl<'a> BipartiteMatching<'a> {
 
     /// The matched `(left, right)` pairs, in order of their left vertices.
     pub fn pairs(&self) -> impl Iterator<Item = (u32, u32)> + use<'a> {
-        let matcher = self.matcher;
-        (0..matcher.nodes.len() as u32).filter_map(|left| Some((left, matcher.mate(left)?)))
+        let engine = &self.matcher.engine;
+        (0..engine.lefts() as u32).filter_map(|left| Some((left, engine.mate(left)?)))
     }
 
     /// The right vertex that the left vertex `left` is matched to.
@@ -53,10 +53,10 @@ impl<'a> BipartiteMatching<'a> {
     /// The proof that no matching is larger: the minimum vertex cover with the most left vertices. It is
     /// unique, so it does not depend on which maximum matching was found.
     pub fn proof(&self) -> VertexCover {
-        let matcher = self.matcher;
+        let engine = &self.matcher.engine;
         VertexCover {
-            left: (0..matcher.nodes.len() as u32).filter(|&left| matcher.covers_left(left)).collect(),
-            right: (0..matcher.rights as u32).filter(|&right| matcher.search.has_reached(right)).collect(),
+            left: (0..engine.lefts() as u32).filter(|&left| engine.covers_left(left)).collect(),
+            right: (0..engine.rights() as u32).filter(|&right| engine.covers_right(right)).collect(),
         }
     }
 }

@@ -5,17 +5,15 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use super::lists::{Block, Lists, Pace};
 use super::node::{FAR, Node, State};
-use crate::matching::{Adjacency, NONE, prefetch};
+use crate::matching::{NONE, prefetch};
 use crate::threads;
 
 const REACHED: u32 = NONE - 1;
 
-/// The vertices that are handled at a time.
+/// The vertices that are sieved at a time, which bounds the room that a [`Sieve`] keeps spare.
 const BLOCK: usize = 256;
-
-/// A list of this many edges is scanned where it lies.
-const LONG: usize = 64;
 
 /// The least work, in edges, that is worth handing to another thread.
 const LEAST_SHARE: usize = 1 << 13;
@@ -26,7 +24,7 @@ pub(super) struct Search {
     mates: Vec<AtomicU32>,
     /// The left vertices at the current depth.
     level: Vec<u32>,
-    scouts: Vec<Scout>,
+    workers: Vec<Worker>,
     /// How many left vertices were free.
     pub(super) sources: usize,
 }
@@ -34,9 +32,10 @@ pub(super) struct Search {
 /// One thread's buffers, on cache lines of their own.
 #[derive(Debug, Default)]
 #[repr(align(128))]
-struct Scout {
+struct Worker {
+    /// The part of the current level that is in its range.
     own: Sieve,
-    neighbours: Vec<u32>,
+    block: Block,
     /// Its part of the next level.
     found: Sieve,
 }
@@ -88,22 +87,25 @@ impl Search {
     }
 
     /// Labels each left vertex with its distance from a free one. `lists` are the left vertices' neighbours.
-    pub(super) fn run(&mut self, lists: &Adjacency, nodes: &[Node], rights: usize) {
+    pub(super) fn run(&mut self, lists: &dyn Lists, nodes: &[Node], rights: usize) {
         self.start(lists.arcs(), nodes, rights);
         self.sources = self.level.len();
         // A vertex costs about as much as four of its edges.
-        let cost = 4 + lists.arcs() / nodes.len().max(1);
+        let pace = Pace::of(lists);
+        let cost = 4 + pace.degree;
         let mut depth = 0;
         while !self.level.is_empty() {
             let parts = threads::parts(lists.arcs(), self.level.len() * cost / LEAST_SHARE);
-            self.next_level(parts, nodes.len(), |scout, range, level, mates| {
+            self.next_level(parts, nodes.len(), |worker, range, level, mates| {
                 if parts == 1 {
-                    return scout.expand(level, depth, lists, nodes, mates);
+                    return worker.expand(level, depth, lists, pace, nodes, mates);
                 }
-                let mut own = std::mem::take(&mut scout.own);
-                own.extend(level.iter().map(|&left| (left, range.contains(&left))));
-                scout.expand(own.take(), depth, lists, nodes, mates);
-                scout.own = own;
+                let mut own = std::mem::take(&mut worker.own);
+                for some in level.chunks(BLOCK) {
+                    own.extend(some.iter().map(|&left| (left, range.contains(&left))));
+                }
+                worker.expand(own.take(), depth, lists, pace, nodes, mates);
+                worker.own = own;
             });
             depth += 1;
         }
@@ -113,76 +115,88 @@ impl Search {
     fn start(&mut self, edges: usize, nodes: &[Node], rights: usize) {
         // The entry past the last vertex takes the writes of those that have no mate.
         self.mates.clear();
+        self.mates.reserve_exact(rights.max(nodes.len()) + 1);
         self.mates.resize_with(rights + 1, || NONE.into());
-        self.next_level(threads::parts(edges, nodes.len() / 4 / LEAST_SHARE), nodes.len(), |scout, range, _, mates| {
-            for first in range.clone().step_by(BLOCK) {
-                scout.found.extend((first..range.end.min(first + BLOCK as u32)).map(|left| {
-                    let mate = nodes[left as usize].get().mate;
-                    nodes[left as usize].set(State { label: FAR, mate });
-                    mates[rights.min(mate as usize)].store(left, Relaxed);
-                    (left, mate == NONE)
-                }));
-            }
-        });
+        self.next_level(
+            threads::parts(edges, nodes.len() / 4 / LEAST_SHARE),
+            nodes.len(),
+            |worker, range, _, mates| {
+                for first in range.clone().step_by(BLOCK) {
+                    worker.found.extend((first..range.end.min(first + BLOCK as u32)).map(|left| {
+                        let mate = nodes[left as usize].get().mate;
+                        nodes[left as usize].set(State { label: FAR, mate });
+                        mates[rights.min(mate as usize)].store(left, Relaxed);
+                        (left, mate == NONE)
+                    }));
+                }
+            },
+        );
     }
 
-    /// Sends a scout to each of `parts` ranges of the left vertices. What they find becomes the level.
+    /// Gives each of `parts` ranges of the left vertices to a worker. What they find becomes the level.
     #[inline(always)]
     fn next_level(
         &mut self,
         parts: usize,
         lefts: usize,
-        visit: impl Fn(&mut Scout, Range<u32>, &[u32], &[AtomicU32]) + Sync,
+        visit: impl Fn(&mut Worker, Range<u32>, &[u32], &[AtomicU32]) + Sync,
     ) {
-        self.scouts.resize_with(parts.max(self.scouts.len()), Scout::default);
+        self.workers.resize_with(parts.max(self.workers.len()), Worker::default);
         let bound = |part: usize| (lefts as u64 * part as u64 / parts as u64) as u32;
-        threads::for_each(self.scouts[..parts].iter_mut().enumerate(), |(part, scout)| {
-            visit(scout, bound(part)..bound(part + 1), &self.level, &self.mates);
+        threads::for_each(self.workers[..parts].iter_mut().enumerate(), |(part, worker)| {
+            visit(worker, bound(part)..bound(part + 1), &self.level, &self.mates);
         });
         self.level.clear();
-        self.scouts[..parts].iter_mut().for_each(|scout| self.level.extend_from_slice(scout.found.take()));
+        self.workers[..parts].iter_mut().for_each(|worker| self.level.extend_from_slice(worker.found.take()));
     }
 }
 
-impl Scout {
+impl Worker {
     /// Labels some vertices, and finds the mates of their neighbours. Two threads may both find a vertex, which
-    /// does no harm. Copying some lists end to end first leaves loops with no unpredictable branch.
-    fn expand(&mut self, level: &[u32], depth: u32, lists: &Adjacency, nodes: &[Node], mates: &[AtomicU32]) {
+    /// does no harm.
+    fn expand(
+        &mut self,
+        level: &[u32],
+        depth: u32,
+        lists: &dyn Lists,
+        pace: Pace,
+        nodes: &[Node],
+        mates: &[AtomicU32],
+    ) {
         let reach = |&right: &u32| {
             let mate = mates[right as usize].load(Relaxed);
             mates[right as usize].store(REACHED, Relaxed);
             (mate, mate < REACHED)
         };
-        // On a large graph, each step's memory is asked for one short block ahead of it.
-        let is_large = lists.outgrows_cache();
-        let block_len = if is_large { BLOCK / 8 } else { BLOCK };
-        for (index, block) in level.chunks(block_len).enumerate() {
-            if is_large {
-                let bound = |blocks: usize| level.len().min((index + blocks) * block_len);
-                let ahead = |blocks: usize| &level[if index == 0 { 0 } else { bound(blocks) }..bound(blocks + 1)];
-                for &left in ahead(2) {
-                    prefetch(&lists.starts, left);
-                    prefetch(nodes, left);
-                }
-                ahead(1).iter().for_each(|&left| lists.prefetch_list(left));
+        let mut done = 0;
+        while done < level.len() {
+            let indices = self.block.load(lists, pace, level, done);
+            done = indices.end;
+            let neighbours = self.block.all();
+            level[indices.clone()].iter().for_each(|&left| prefetch(nodes, left));
+            if pace.prefetches_vertices {
+                neighbours.iter().for_each(|&right| prefetch(mates, right));
             }
-            let mut listed = 0;
-            for &left in block {
+            if !pace.has_long_lists() {
+                self.found.extend(neighbours.iter().map(reach));
+            } else {
+                // Few of a long list are new. Testing 64 at a time spares the others a write and a branch.
+                let (chunks, rest) = neighbours.as_chunks::<64>();
+                for chunk in chunks {
+                    let is_new = |&right: &u32| u64::from(mates[right as usize].load(Relaxed) != REACHED);
+                    let mut new = chunk.iter().rfold(0, |new, right| 2 * new + is_new(right));
+                    self.found.extend((0..new.count_ones()).map(|_| {
+                        let index = new.trailing_zeros() as usize;
+                        new &= new - 1;
+                        reach(&chunk[index % 64])
+                    }));
+                }
+                self.found.extend(rest.iter().map(reach));
+            }
+            for &left in &level[indices] {
                 let node = &nodes[left as usize];
                 node.set(State { label: depth, ..node.get() });
-                if lists.of(left).len() < LONG {
-                    listed += lists.copy_list(left, &mut self.neighbours, listed);
-                    continue;
-                }
-                // Few of a long list are new, and a write to each would take its cache line from the other threads.
-                for right in lists.of(left).iter().filter(|&&right| mates[right as usize].load(Relaxed) != REACHED) {
-                    self.found.extend(std::iter::once(reach(right)));
-                }
             }
-            if is_large {
-                self.neighbours[..listed].iter().for_each(|&right| prefetch(mates, right));
-            }
-            self.found.extend(self.neighbours[..listed].iter().map(reach));
         }
     }
 }

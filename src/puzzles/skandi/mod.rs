@@ -9,8 +9,12 @@ mod cover;
 mod draw;
 mod generate;
 mod kernel;
+mod memory;
+mod plane;
 mod solution;
 mod solve;
+mod spans;
+mod trim;
 
 pub use certify::{ProofError, check_proof};
 pub use cover::Direction;
@@ -36,6 +40,10 @@ impl Puzzle for Skandi {
 
     fn solver(&self) -> Box<dyn Solve> {
         Box::<Solver>::default()
+    }
+
+    fn memory_needed(&self, board: &Grid, certify: bool) -> usize {
+        memory::memory_needed(board, certify)
     }
 
     fn has_list(&self) -> bool {

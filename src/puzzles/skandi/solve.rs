@@ -1,8 +1,8 @@
-//! The Skandi solver: peel on bit strings, match what is left, and read off the canonical cover.
+//! The Skandi solver: peel and trim on the bits, match what is left, and read off the canonical cover.
 //!
 //! Runs of empty cells are the vertices, across on one side and down on the other, and each empty
 //! cell is an edge. To *peel* is to match a run that has one edge left, which needs no search.
-//! The edges that peeling leaves are *live*, and form the *kernel*.
+//! The edges that peeling leaves are *live*, and [trimming](super::trim) removes more. The rest are the *kernel*.
 //!
 //! Let Z be the runs that alternating paths reach from unmatched across runs. The canonical cover is the
 //! across runs outside Z and the down runs inside it (König).
@@ -12,12 +12,20 @@ use fearless_simd::{dispatch, prelude::*};
 use super::Solution;
 use super::cover::Cover;
 use super::kernel::Kernel;
+use super::memory::Size;
+use super::trim::Trimmer;
 use crate::grid::bits::{self, update, update_with_both};
 use crate::grid::sweep::{Runs, axes};
 use crate::grid::{Cell, Grid};
 use crate::matching::refill;
 use crate::puzzle::BoardError;
 use crate::simd;
+
+/// Runs of this many cells on average, in both directions, are long.
+pub(super) const LONG_RUN: usize = 12;
+
+/// Long runs are matched as a whole board only if over one empty cell in this many is live.
+pub(super) const LEAST_LIVE_SHARE: usize = 4;
 
 /// A reusable Skandi solver. On a [`Grid`], a set cell is a filled one.
 ///
@@ -49,6 +57,9 @@ pub struct Solver {
     /// The edges that peeling left. Once they are matched, this is reused as working space, and so are the
     /// cover's grids before they are filled in. On an easy board, touching fresh memory takes most of the time.
     alive: Vec<u64>,
+    pub(super) trimmer: Trimmer,
+    /// Whether the trimmer holds a part of the matching.
+    is_trimmed: bool,
     kernel: Kernel,
     pub(super) cover: Cover,
 }
@@ -56,7 +67,7 @@ pub struct Solver {
 impl Solver {
     /// Finds the canonical minimum cover: of all the smallest, the one with the most across questions.
     ///
-    /// Takes the time of one bipartite matching, on the part of the board that peeling leaves. Called inside
+    /// Takes the time of one bipartite matching, on the part of the board that quicker rules leave. Called inside
     /// a rayon pool, it shares a large part among the pool's threads.
     ///
     /// # Errors
@@ -74,11 +85,35 @@ impl Solver {
             let marks = witnesses.words_mut();
             marks.copy_from_slice(&self.peeled);
             self.kernel.mark_matching(self.cover.across.stride(), marks);
+            if self.is_trimmed {
+                self.trimmer.mark_matching(&self.cover.across, marks);
+            }
             if self.has_forced {
                 dispatch!(simd::level(), simd => self.mark_forcing(simd, marks));
             }
         }
         witnesses
+    }
+
+    /// Counts a board's empty cells, and the cells that peeling leaves. No question counts as forced.
+    pub(super) fn count_before_and_after_peeling(&mut self, board: &Grid) -> [Size; 2] {
+        self.cover.reset(board.rows(), board.cols());
+        self.has_forced = false;
+        dispatch!(simd::level(), simd => {
+            board.cell_mask(&mut self.open);
+            update(&mut self.open, board.words(), |cell, filled| cell & !filled);
+            self.peel(simd, board.stride());
+            let mut sizes = [Size::default(); 2];
+            for (size, cells) in sizes.iter_mut().zip([&self.open, &self.alive]) {
+                size.edges = bits::count(cells);
+                for (count, runs) in size.runs.iter_mut().zip(axes(simd, &self.open, board.stride())) {
+                    runs.after(cells, &mut self.peeled);
+                    update(&mut self.peeled, cells, |later, cell| cell & !later);
+                    *count = bits::count(&self.peeled);
+                }
+            }
+            sizes
+        })
     }
 
     /// Marks the first of the cells that force each forced question.
@@ -105,7 +140,7 @@ impl Solver {
         update(&mut self.open, board.words(), |cell, filled| cell & !filled);
         self.take_forced(simd, board)?;
         self.peel(simd, board.stride());
-        self.kernel.solve(simd, board, &self.open, &self.alive);
+        self.match_live_cells(board);
         self.reach(simd, board.stride());
         self.read_cover(board);
         Ok(())
@@ -114,8 +149,7 @@ impl Solver {
     /// A run that starts at the board's edge has no question, so its cells force the crossing ones.
     #[inline(always)]
     fn take_forced<S: Simd>(&mut self, simd: S, board: &Grid) -> Result<(), BoardError> {
-        let is_open = |position| bits::get(&self.open, position);
-        self.has_forced = edge(board, true).any(is_open) || edge(board, false).any(is_open);
+        self.has_forced = has_forced(board);
         if !self.has_forced {
             return Ok(());
         }
@@ -171,7 +205,50 @@ impl Solver {
         }
     }
 
-    /// Finds Z. The matcher knows it inside the kernel; from there, and from the across runs that
+    /// Matches the live cells. Leaves in `alive` a mark in each across run of their canonical cover.
+    #[inline(always)]
+    fn match_live_cells(&mut self, board: &Grid) {
+        let guess = self.cover.down.words_mut();
+        guess.copy_from_slice(&self.peeled);
+        self.is_trimmed = Trimmer::pays(board, bits::count(&self.alive))
+            && self.trimmer.trim(board, &self.open, &mut self.alive, guess);
+        let has_long_runs = !self.has_forced && self.has_long_runs(board);
+        loop {
+            if has_long_runs {
+                self.is_trimmed = false;
+                self.peeled.fill(0);
+                self.kernel.solve_long_runs(board, &self.open, self.cover.down.words());
+            } else {
+                self.kernel.solve(board, &self.open, &self.alive, self.cover.down.words());
+            }
+            self.alive.fill(0);
+            self.kernel.mark_covered_across(board.stride(), &mut self.alive);
+            if !self.is_trimmed || self.trimmer.extend_cover(board, &mut self.alive) {
+                return;
+            }
+            // The last flood gave up, so the matcher must see every live cell after all.
+            self.is_trimmed = false;
+        }
+    }
+
+    /// Whether to match the whole board without stored lists: its runs are long, and much of it is still live.
+    #[inline(always)]
+    fn has_long_runs(&mut self, board: &Grid) -> bool {
+        let (cells, holders) = (bits::count(&self.open), self.cover.across.words_mut());
+        if LEAST_LIVE_SHARE * bits::count(&self.alive) <= cells {
+            return false;
+        }
+        for step in [1, board.stride()] {
+            holders.copy_from_slice(board.words());
+            bits::keep_where_ahead(holders, &self.open, step);
+            if bits::count(holders) * LONG_RUN > cells {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Finds Z. It is known among the live cells; from there, and from the across runs that
     /// peeling left unmatched, it floods back through the peeled edges in as many rounds as they took.
     /// Leaves in `cover` the cells of the across runs in Z, and those of the down runs.
     #[inline(always)]
@@ -180,7 +257,7 @@ impl Solver {
         let (reached_across, reached_down) = (self.cover.across.words_mut(), self.cover.down.words_mut());
         let (edges, fresh) = (if self.has_forced { &self.unforced } else { &self.open }, &mut self.alive);
         reached_across.copy_from_slice(&self.peeled);
-        self.kernel.mark_covered_across(reached_across);
+        update(reached_across, fresh, |peeled, covered| peeled | covered);
         across.fill(reached_across);
         update(reached_across, &self.open, |covered, open| open & !covered);
         loop {
@@ -214,6 +291,13 @@ impl Solver {
             questions.copy_from_slice(holders);
         }
     }
+}
+
+/// Whether the first row or column has an empty cell.
+#[inline(always)]
+pub(super) fn has_forced(board: &Grid) -> bool {
+    let is_open = |position| !bits::get(board.words(), position);
+    edge(board, true).any(is_open) || edge(board, false).any(is_open)
 }
 
 /// The positions of the first column (`by_rows`) or the first row.

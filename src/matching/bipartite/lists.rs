@@ -1,0 +1,140 @@
+//! How the matcher reads a graph: the neighbours of a few vertices at a time.
+
+use std::ops::Range;
+
+use crate::matching::{Adjacency, PIECE, prefetch};
+
+/// The neighbours of one side's vertices, whether stored or worked out on demand.
+pub(crate) trait Lists: Sync {
+    fn vertices(&self) -> usize;
+
+    fn arcs(&self) -> usize;
+
+    /// Starts loading where the lists of the `later` vertices are, and the lists of the `next`.
+    fn prefetch(&self, later: &[u32], next: &[u32]);
+
+    /// Calls [`Block::fill`] with the lists of these vertices.
+    fn copy(&self, vertices: &[u32], block: &mut Block);
+}
+
+/// The lists of a few vertices, end to end. A loop over them all has no branch to mispredict at each list's
+/// end. Each thread has its own block, on cache lines of its own.
+#[derive(Debug, Default)]
+#[repr(align(128))]
+pub(crate) struct Block {
+    /// Goes on for at least [`PIECE`] entries past the last list, which mean nothing.
+    pub(super) neighbours: Vec<u32>,
+    /// Where each list ends in `neighbours`.
+    pub(super) ends: Vec<u32>,
+    /// The labels of the neighbours, when a push has gathered them.
+    pub(super) labels: Vec<u32>,
+}
+
+impl Block {
+    /// For each vertex, `list` gives the length of its list, and a function that writes the `STEP`
+    /// neighbours from some index on. What that writes past the list's end is ignored.
+    #[inline(always)]
+    pub(crate) fn fill<const STEP: usize, W: Fn(usize, &mut [u32; STEP])>(
+        &mut self,
+        vertices: &[u32],
+        list: impl Fn(u32) -> (usize, W),
+    ) {
+        self.ends.resize(vertices.len(), 0);
+        let (mut at, mut out) = (0, &mut self.neighbours[..]);
+        for (&vertex, end) in vertices.iter().zip(&mut self.ends[..]) {
+            let (len, write) = list(vertex);
+            if out.len() < at + len + STEP {
+                self.neighbours.resize(at + len + 64 * STEP, 0);
+                out = &mut self.neighbours;
+            }
+            let mut done = 0;
+            loop {
+                write(done, out[at + done..].first_chunk_mut().expect("room was made"));
+                done += STEP;
+                if done >= len {
+                    break;
+                }
+            }
+            at += len;
+            *end = at as u32;
+        }
+    }
+
+    /// Loads the lists of the next few vertices of `queue`, from index `first`, and returns their indices.
+    /// On a large graph, the memory of the two blocks after them is asked for too.
+    #[inline]
+    pub(super) fn load(&mut self, lists: &dyn Lists, pace: Pace, queue: &[u32], first: usize) -> Range<usize> {
+        let bound = |blocks: usize| queue.len().min(first + blocks * pace.block_len);
+        if pace.prefetches {
+            // Nothing has asked for the first two blocks' memory.
+            let ahead = |blocks: usize| &queue[if first == 0 { 0 } else { bound(blocks) }..bound(blocks + 1)];
+            lists.prefetch(ahead(2), ahead(1));
+        }
+        lists.copy(&queue[first..bound(1)], self);
+        first..bound(1)
+    }
+
+    #[inline(always)]
+    pub(super) fn all(&self) -> &[u32] {
+        &self.neighbours[..self.ends.last().map_or(0, |&end| end as usize)]
+    }
+
+    #[inline(always)]
+    pub(super) fn each(&self) -> impl Iterator<Item = &[u32]> {
+        let (neighbours, mut start) = (&self.neighbours[..], 0);
+        self.ends.iter().map(move |&end| &neighbours[std::mem::replace(&mut start, end as usize)..end as usize])
+    }
+}
+
+/// Lists that are this long on average are worth handling in bulk.
+const LONG: usize = 8;
+
+/// How to go through one graph's lists.
+#[derive(Clone, Copy)]
+pub(super) struct Pace {
+    pub(super) block_len: usize,
+    /// Whether the lists outgrow the cache.
+    prefetches: bool,
+    /// Whether the vertices do too, and are not read in bulk, which would hide the wait.
+    pub(super) prefetches_vertices: bool,
+    /// The average length of a list.
+    pub(super) degree: usize,
+}
+
+impl Pace {
+    pub(super) fn has_long_lists(self) -> bool {
+        self.degree >= LONG
+    }
+
+    pub(super) fn of(lists: &dyn Lists) -> Self {
+        let (degree, prefetches) = (lists.arcs() / lists.vertices().max(1), lists.arcs() > 1 << 18);
+        let block_len = (2048 / degree.max(1)).clamp(1, if prefetches { 32 } else { 256 });
+        let prefetches_vertices = prefetches && lists.vertices() > 1 << 16 && degree < LONG;
+        Self { block_len, prefetches, prefetches_vertices, degree }
+    }
+}
+
+impl Lists for Adjacency {
+    fn vertices(&self) -> usize {
+        Adjacency::vertices(self)
+    }
+
+    fn arcs(&self) -> usize {
+        Adjacency::arcs(self)
+    }
+
+    fn prefetch(&self, later: &[u32], next: &[u32]) {
+        later.iter().for_each(|&vertex| prefetch(&self.starts, vertex));
+        next.iter().for_each(|&vertex| self.prefetch_list(vertex));
+    }
+
+    fn copy(&self, vertices: &[u32], block: &mut Block) {
+        let (starts, targets) = (&self.starts[..], &self.targets[..]);
+        block.fill(vertices, |vertex| {
+            let [start, end] = [0, 1].map(|next| starts[vertex as usize + next] as usize);
+            (end - start, move |done: usize, out: &mut [u32; PIECE]| {
+                out.copy_from_slice(&targets[start + done..][..PIECE])
+            })
+        });
+    }
+}
