@@ -1,9 +1,9 @@
 //! `gridmatch gen`.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
-use crate::batch::generate::{Destination, Generated, generate, generate_stream};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use gridmatch::grid::MAX_CELLS;
 use gridmatch::puzzle::{Family, Puzzle, Recipe};
 use gridmatch::puzzles;
@@ -12,6 +12,7 @@ use gridmatch::report::count_of;
 use super::flags::{PuzzleName, Running};
 use super::progress::Progress;
 use super::{FAILURE, SUCCESS, Signals, terminal};
+use crate::batch::generate::{Destination, Generated, generate, generate_stream};
 
 /// How many files a message names.
 const NAMED: usize = 9;
@@ -20,6 +21,7 @@ const EXAMPLES: &str = "\
 Examples:
   gridmatch gen minesrev --size 16x30 --cases 50 --seed 7 > games.in
   gridmatch gen skandi --family knight --size 500x500 --files 20 -o inputs
+  gridmatch gen skandi --size 64x64,500x500 --density 0.01,0.06,0.3 --files 5 -o sweep
   gridmatch gen skandi --suite -o tests";
 
 #[derive(clap::Args)]
@@ -31,12 +33,12 @@ pub(super) struct Args {
     /// The pattern
     #[arg(long, value_name = "F", default_value = "random")]
     family: String,
-    /// Rows and columns
-    #[arg(long, value_name = "RxC", default_value = "50x50", value_parser = size)]
-    size: (usize, usize),
-    /// The share of random cells, 0 to 1 [default: the family's]
-    #[arg(long, visible_alias = "noise", value_name = "D", value_parser = density)]
-    density: Option<f64>,
+    /// Rows and columns; a list gives a subfolder for each
+    #[arg(long, value_name = "RxC", default_value = "50x50", value_parser = size, value_delimiter = ',')]
+    size: Vec<(usize, usize)>,
+    /// The share of random cells, 0 to 1, or a list [default: the family's]
+    #[arg(long, visible_alias = "noise", value_name = "D", value_parser = density, value_delimiter = ',')]
+    density: Vec<f64>,
     /// Mirror the pattern left to right
     #[arg(long)]
     mirror: bool,
@@ -90,17 +92,34 @@ fn density(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|density| (0.0..=1.0).contains(density)).ok_or("a density is from 0 to 1, such as 0.15")
 }
 
+/// Each size at each density, with its subfolder. A single recipe has none.
+fn recipes(args: &Args, family: Family) -> Result<Vec<(PathBuf, Recipe)>> {
+    let densities = if args.density.is_empty() { &[family.density][..] } else { &args.density };
+    let is_list = args.size.len() * densities.len() > 1;
+    if is_list && args.output.is_none() {
+        bail!("a list of sizes or densities makes several files; name a folder for them with -o");
+    }
+    let mut parts = Vec::new();
+    for &(rows, cols) in &args.size {
+        for &density in densities {
+            let folder = if is_list { format!("{rows}x{cols}-{density}") } else { String::new() };
+            parts.push((PathBuf::from(folder), Recipe { family, rows, cols, density, mirror: args.mirror }));
+        }
+    }
+    let mut seen = HashSet::new();
+    parts.retain(|(folder, _)| seen.insert(folder.clone()));
+    Ok(parts)
+}
+
 pub(super) fn run(args: Args, signals: &Signals) -> Result<u8> {
     let puzzle = args.puzzle.puzzle();
     let family = families(puzzle).find(|family| family.name == args.family).with_context(|| {
         format!("{} has no family {:?}; choose from {}", puzzle.name(), args.family, family_names(puzzle))
     })?;
-    let (rows, cols) = args.size;
-    let recipe = Recipe { family, rows, cols, density: args.density.unwrap_or(family.density), mirror: args.mirror };
     let files = match args.suite {
         true => Generated::Suite(puzzle.suite(args.seed)),
         false => Generated::Series {
-            parts: vec![(PathBuf::new(), recipe)],
+            parts: recipes(&args, family)?,
             seed: args.seed,
             files: args.files.unwrap_or(1) as usize,
             cases: args.cases,
@@ -116,29 +135,15 @@ pub(super) fn run(args: Args, signals: &Signals) -> Result<u8> {
     let (totals, left) = generate(puzzle, files, destination, &progress.control, &mut |it| progress.note_failure(it))?;
     drop(progress);
     if !args.running.quiet {
-        let removed = if totals.removed > 0 {
-            format!("; {} removed", count_of(totals.removed, "earlier file"))
-        } else {
-            String::new()
-        };
-        terminal::say(&format!(
-            "{} in {}{removed}",
-            count_of(totals.files - totals.failures, "file"),
-            folder.display()
-        ))?;
+        let files = count_of(totals.files - totals.failures, "file");
+        let removed = (totals.removed > 0).then(|| format!("; {} removed", count_of(totals.removed, "earlier file")));
+        terminal::say(&format!("{files} in {}{}", folder.display(), removed.unwrap_or_default()))?;
     }
     if !left.is_empty() {
-        let names: Vec<_> = left
-            .iter()
-            .take(NAMED)
-            .map(|path| path.to_string_lossy())
-            .chain((left.len() > NAMED).then(|| "…".into()))
-            .collect();
-        let count = count_of(left.len() as u64, "file");
-        terminal::complain(&format!(
-            "left over from an earlier set: {count} ({}); --prune removes them",
-            names.join(", ")
-        ));
+        let mut names: Vec<_> = left.iter().take(NAMED).map(|path| path.to_string_lossy()).collect();
+        names.extend((left.len() > NAMED).then(|| "…".into()));
+        let (count, names) = (count_of(left.len() as u64, "file"), names.join(", "));
+        terminal::complain(&format!("left over from an earlier set: {count} ({names}); --prune removes them"));
     }
     Ok(if totals.failures == 0 { SUCCESS } else { FAILURE })
 }
