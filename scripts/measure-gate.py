@@ -6,7 +6,7 @@
   measure-gate.py DIR judge                  compares the stored runs in pairs, and prints the rates
 
 A pair of reruns must pass. It must fail once any one group that holds a tenth of the time is made twice as slow
-in the later run's tables. The groups are the whole run, each puzzle and each size.
+in the later run's table. The groups are the whole run, each puzzle and each size.
 """
 
 import argparse
@@ -16,25 +16,26 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 from pathlib import Path
 
-Row = dict[str, str]
 STAGES = ("parse_ns", "solve_ns", "write_ns")
 MODES = {"once": [], "repeat": ["--repeat", "5"]}
 DATASETS = {
-    "games": [f"minesrev --size {size} --density 0.15 --cases 600 --files 2" for size in ("9x9", "16x16", "16x30")],
+    "games": [f"minesrev --size {size} --density 0.15 --cases 2000 --files 2" for size in ("16x16", "16x30", "50x50")],
     "mixed": [
         "skandi --size 50 --files 40",
         "skandi --size 500 --files 4",
         "minesrev --size 50 --cases 20 --files 4",
         "minesrev --size 500 --cases 20 --files 4",
     ],
+    "many-sizes": [f"minesrev --size {rows}x{2 * rows} --cases 20" for rows in range(10, 300, 10)],
+    "sweep": ["skandi --size 64,128,256 --density 0.01,0.06,0.3 --files 6"],
+    # Harder than the manual advises: each size is a single board.
     "lone-boards": [f"skandi --size {side} --density 0.1" for side in (5, 20, 60, 100, 150, 200, 250, 300, 400, 600)],
-    "many-sizes": [f"minesrev --size {rows}x{2 * rows} --cases 5" for rows in range(10, 300, 10)],
 }
 BUSY = "data = bytearray(1 << 24)\nwhile True: data.reverse(); sum(range(100_000))"
 
@@ -51,42 +52,37 @@ def record(binary: Path, store: Path, condition: str, runs: int, is_busy: bool) 
             with tempfile.TemporaryDirectory() as output:
                 inputs = store / "inputs" / dataset
                 subprocess.run([binary, "solve", inputs, "-q", "-o", output, *MODES[mode]], check=True)
-                answers = shutil.ignore_patterns("[0-9]*", ".*")
-                shutil.copytree(output, series / f"{len(list(series.glob('*'))):03}", ignore=answers)
+                unneeded = shutil.ignore_patterns("[0-9]*", ".*", "samples.csv")
+                shutil.copytree(output, series / f"{len(list(series.glob('*'))):03}", ignore=unneeded)
     finally:
         for process in load:
             process.kill()
 
 
-def read(table: Path) -> list[Row]:
-    with table.open(newline="") as file:
-        return list(csv.DictReader(file))
+class Table:
+    """A stored results.csv. The datasets' names need no quoting."""
 
-
-def groups_of(row: Row) -> tuple[str, str, str]:
-    return "all", row["puzzle"], f"{row['puzzle']} {row['rows']}x{row['cols']}"
+    def __init__(self, run: Path) -> None:
+        self.header, *self.lines = (run / "results.csv").read_text().splitlines()
+        self.doubled: list[str] = []
+        self.times = Counter[str]()
+        self.members = defaultdict[str, set[int]](set)
+        for index, row in enumerate(csv.DictReader([self.header, *self.lines])):
+            for group in "all", row["puzzle"], f"{row['puzzle']} {row['rows']}x{row['cols']}":
+                self.times[group] += sum(int(row[stage]) for stage in STAGES)
+                self.members[group].add(index)
+            self.doubled.append(",".join(str(2 * int(row[name])) if name in STAGES else row[name] for name in row))
 
 
 def slowed_copies(baseline: Path, run: Path) -> Iterator[Path]:
     """A copy of the run for each group that holds a tenth of the baseline's time, with that group's times doubled."""
-    times = Counter[str]()
-    for row in read(baseline / "results.csv"):
-        times.update(dict.fromkeys(groups_of(row), sum(int(row[stage]) for stage in STAGES)))
-    groups = {(row["file"], row["case"]): groups_of(row) for row in read(run / "results.csv")}
-    large = [group for group, time in times.items() if 10 * time >= times["all"]]
+    times, table = Table(baseline).times, Table(run)
     # A puzzle that is the whole run counts once.
-    for group in {frozenset(case for case in groups if group in groups[case]) for group in large}:
+    for slowed in {frozenset(table.members[group]) for group in times if 10 * times[group] >= times["all"]}:
+        lines = [table.doubled[index] if index in slowed else line for index, line in enumerate(table.lines)]
         with tempfile.TemporaryDirectory() as copy:
             shutil.copy(run / "run.json", copy)
-            for table in run.glob("*.csv"):
-                rows = read(table)
-                for row in rows:
-                    if (row["file"], row["case"]) in group:
-                        row.update({stage: str(2 * int(row[stage])) for stage in STAGES})
-                with (Path(copy) / table.name).open("w", newline="") as file:
-                    writer = csv.DictWriter(file, list(rows[0]))
-                    writer.writeheader()
-                    writer.writerows(rows)
+            (Path(copy) / "results.csv").write_text("\n".join([table.header, *lines]))
             yield Path(copy)
 
 

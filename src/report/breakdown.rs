@@ -6,9 +6,9 @@ use std::hash::{BuildHasher, RandomState};
 use super::density::Densities;
 use super::distribution::Distribution;
 use super::growth::GrowthTally;
-use super::results::Row;
 use super::run::Run;
 use super::{FailedFile, Figures, LoadError, Spread, Summary, units};
+use crate::results::reader::Row;
 
 const LISTED_FAILURES: usize = 100;
 /// Further folders, puzzles or sizes share a group named [`OTHERS`].

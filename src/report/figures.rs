@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{DensityCurve, Group, Growth};
-use crate::batch::Times;
+use crate::results::Times;
 
 /// The statistics of a run.
 #[derive(Debug, Default, Serialize)]

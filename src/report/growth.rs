@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::interval::{margin, mean};
-use crate::batch::Times;
+use crate::results::Times;
 
 /// Sizes and times are binned in steps of this fraction of a power of ten.
 pub(super) const BINS_A_DECADE: f64 = 16.0;

@@ -26,7 +26,6 @@ mod html;
 mod interval;
 mod markdown;
 mod picture;
-mod results;
 mod run;
 mod summary;
 mod table;
@@ -50,7 +49,7 @@ pub use summary::Summary;
 pub use text::closing_summary;
 pub use units::count_of;
 
-use crate::batch::RunRecord;
+use crate::results::RunRecord;
 
 /// Everything that is known about a run.
 #[derive(Debug, Serialize)]

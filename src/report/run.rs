@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::LoadError;
-use super::results::{self, Row};
 use super::units::count_of;
-use crate::batch::{RunFile, RunRecord, Shard, Times};
+use crate::dataset::Shard;
 use crate::format::Fault;
+use crate::results::reader::{self, Row};
+use crate::results::{RunFile, RunRecord, Times};
 
 /// A cluster can lose many shards at once. This many are named.
 const NAMED_SHARDS: usize = 20;
@@ -74,7 +75,7 @@ impl Run {
                 rows[usize::from(row.error.is_some())] += 1;
                 visit(row);
             };
-            results::read_results(path, &mut count).map_err(|fault| LoadError::Malformed(path.clone(), fault))?;
+            reader::read_results(path, &mut count).map_err(|fault| LoadError::Malformed(path.clone(), fault))?;
             if let Some(recorded) = recorded.filter(|&recorded| recorded != rows) {
                 let [has, says] = [rows, recorded]
                     .map(|[cases, failures]| [count_of(cases, "case"), count_of(failures, "failure")].join(" and "));
@@ -86,7 +87,7 @@ impl Run {
 
     pub(super) fn read_samples(&self, visit: &mut dyn FnMut(&str, u64, Times)) -> Result<(), LoadError> {
         let read = |path: &PathBuf| {
-            results::read_samples(path, visit).map_err(|fault| LoadError::Malformed(path.clone(), fault))
+            reader::read_samples(path, visit).map_err(|fault| LoadError::Malformed(path.clone(), fault))
         };
         self.samples.iter().try_for_each(read)
     }
@@ -123,14 +124,19 @@ impl Run {
 
 /// The settings that matter to a run's answers and times. Format 1 has only the command line to go by.
 pub(super) fn settings_of(record: &RunRecord) -> String {
-    const IN_FORMAT_1: [&str; 3] = ["--certify", "--clicks", "--no-timings"];
-    let settings = None::<String>.unwrap_or_else(|| {
-        //V2 record.settings.clone()
-        let given = IN_FORMAT_1.into_iter().filter(|flag| record.arguments.iter().any(|given| given == flag));
-        let repeat = record.repeat.map(|repeat| format!("--repeat {repeat}"));
-        given.map(String::from).chain(repeat).collect::<Vec<_>>().join(" ")
-    });
-    if settings.is_empty() { "the defaults".into() } else { settings }
+    record.settings.clone().unwrap_or_else(|| {
+        let is_given = |name| record.arguments.iter().any(|given| given.strip_prefix("--") == Some(name));
+        let flags = ["certify", "clicks", "no-timings"].map(|name| format!("{name}={}", is_given(name)));
+        format!("{} repeat={}", flags.join(" "), record.repeat.unwrap_or(0))
+    })
+}
+
+/// The words of each side's settings that the other lacks.
+pub(super) fn differing_settings(one: &str, other: &str) -> [String; 2] {
+    [(one, other), (other, one)].map(|(own, other)| {
+        let words: Vec<_> = own.split(' ').filter(|word| other.split(' ').all(|it| it != *word)).collect();
+        if words.is_empty() { "the default".into() } else { words.join(" ") }
+    })
 }
 
 /// Whole runs may be reported together, but a shard cannot stand in for another dataset's, or for one with other
@@ -138,7 +144,7 @@ pub(super) fn settings_of(record: &RunRecord) -> String {
 fn mixed_shards(records: &[RunRecord]) -> Option<String> {
     let mut runs = BTreeMap::<_, BTreeSet<Shard>>::new();
     for (record, shard) in records.iter().filter_map(|record| Some((record, record.shard?))) {
-        runs.entry((shard.count, &None::<String>, settings_of(record))).or_default().insert(shard); //V2 &record.dataset
+        runs.entry((shard.count, &record.dataset, settings_of(record))).or_default().insert(shard);
     }
     let (partial, shards) = runs.iter().find(|((count, ..), shards)| shards.len() < *count as usize)?;
     let (other, other_shards) = runs.iter().find(|(run, _)| run.0 == partial.0 && *run != partial)?;
@@ -146,7 +152,7 @@ fn mixed_shards(records: &[RunRecord]) -> Option<String> {
     Some(match (partial.1, other.1) {
         (one, other) if one.is_some() != other.is_some() => format!("{shards} come from different gridmatch versions"),
         (one, other) if one != other => format!("{shards} are of different datasets"),
-        _ => format!("{shards} have different settings: {} and {}", partial.2, other.2),
+        _ => format!("{shards} have different settings: {}", differing_settings(&partial.2, &other.2).join(" and ")),
     })
 }
 

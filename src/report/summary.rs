@@ -2,7 +2,7 @@
 
 use super::distribution::Distribution;
 use super::{Figures, SlowCase};
-use crate::batch::{Case, Portion};
+use crate::results::{Case, Portion};
 
 const SLOWEST: usize = 10;
 

@@ -6,8 +6,8 @@ use super::growth::start_of_bin;
 use super::table::Table;
 use super::units::{self, count, count_of, time};
 use super::{Comparison, Figures, Growth, Report, wording};
-use crate::batch::RunRecord;
 use crate::format::printable;
+use crate::results::RunRecord;
 
 /// A comparison fits a screen of 80×24, with the command and the next prompt.
 const SCREEN_COLUMNS: usize = 80;

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::units::{self, count, count_of, percent, time};
 use super::{Comparison, Figures, Growth, Report, Spread};
-use crate::batch::RunRecord;
 use crate::format::printable;
+use crate::results::RunRecord;
 
 pub(super) fn totals(report: &Report) -> String {
     let Figures { files, cases, failures, .. } = report.figures;

@@ -2,6 +2,7 @@
 
 mod index;
 mod portion;
+pub(crate) mod reader;
 mod record;
 pub(crate) mod rows;
 mod run_files;

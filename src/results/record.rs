@@ -42,6 +42,9 @@ pub struct RunRecord {
     pub start: String,
     /// How long it took, in nanoseconds.
     pub wall_ns: u64,
+    /// The mean time of a small fixed task during the run, which shows how fast the machine was.
+    #[serde(default)]
+    pub yardstick_ns: Option<u64>,
     /// What it did.
     pub totals: Totals,
     /// Whether it came to its end. It may still have failures.
@@ -70,6 +73,7 @@ impl RunRecord {
             settings: None,
             start: humantime::format_rfc3339_millis(start).to_string(),
             wall_ns: 0,
+            yardstick_ns: None,
             totals: Totals::default(),
             completed: false,
             table_digests: Vec::new(),

@@ -113,6 +113,25 @@ fn wall_times_show_the_scaling() {
 }
 
 #[test]
+fn a_slower_machine_is_allowed_for_and_a_faster_one_hides_nothing() {
+    let sandbox = Sandbox::with(&[("inputs/a.in", MINES)]);
+    sandbox.ok("gridmatch solve -o o");
+    let store = |name: &str, yardstick_ns: u64, factor: f64| {
+        let mut record = sandbox.json("o/run.json");
+        (record["yardstick_ns"], record["totals"]["cases"]) = (yardstick_ns.into(), 500.into());
+        sandbox.write(format!("{name}/run.json"), record.to_string());
+        sandbox.write(format!("{name}/results.csv"), run_with(|_, _| factor));
+    };
+    store("old", 300, 1.0);
+    for (code, yardstick_ns, factor) in [(0, 420, 1.5), (1, 300, 1.5), (1, 420, 2.0), (1, 210, 1.4), (0, 210, 1.1)] {
+        store("new", yardstick_ns, factor);
+        sandbox.exits(code, "gridmatch report new --baseline old --fail-above 20").says("the machine itself was");
+    }
+    let resumed = sandbox.ok("gridmatch solve -o o --resume -q; gridmatch report o --baseline o").says("was resumed");
+    assert!(!resumed.stdout.contains("Wall time"));
+}
+
+#[test]
 fn every_form_opens_with_the_verdict_and_keeps_names_as_text() {
     let run = |time| table("<img src=x>|[a](b)`@me", [(5, 1, time)]).replace("skandi", "*<b>");
     let sandbox = Sandbox::with(&[("old.csv", &run(1000)), ("new.csv", &run(3000))]);

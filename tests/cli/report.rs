@@ -105,6 +105,22 @@ fn the_hardest_density_of_each_size_is_named() {
 }
 
 #[test]
+fn gen_takes_lists_and_the_report_finds_their_densities() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox
+        .ok("gridmatch gen minesrev --size 64,20x300,64x64 --density 0.01,.06,0.3 --cases 40 -o sweep")
+        .says("6 files");
+    sandbox.ok("gridmatch gen minesrev --size 20x300 --density 0.06 --cases 40 | cmp - sweep/20x300-0.06/1.in");
+    sandbox.exits(2, "gridmatch gen minesrev --size 5,6").says("name a folder");
+    sandbox.ok("gridmatch solve sweep -o o && gridmatch report o --json r.json");
+    for curve in [0, 1] {
+        let points = sandbox.json("r.json")["figures"]["densities"][curve]["points"].as_array().unwrap().clone();
+        let found = points.iter().map(|it| ((100.0 * it["density"].as_f64().unwrap()).round(), it["cases"].as_u64()));
+        assert_eq!(Vec::from_iter(found), [1.0, 6.0, 30.0].map(|percent| (percent, Some(40))));
+    }
+}
+
+#[test]
 fn samples_give_each_slow_case_its_spread() {
     let sandbox = Sandbox::with(&[("inputs/a.in", MINES)]);
     sandbox.ok("gridmatch solve -o o --repeat 3");
@@ -202,7 +218,7 @@ fn shards_share_a_folder_and_add_up_to_one_run() {
 }
 
 #[test]
-fn shards_with_different_settings_are_no_run() {
+fn shards_of_different_datasets_or_settings_are_no_run() {
     let sandbox = Sandbox::with(&[]);
     sandbox.ok("gridmatch gen skandi --size 5 --files 8 -o a && gridmatch gen skandi --size 6 --files 8 -o b");
     let report = |second: &str| {
@@ -210,8 +226,11 @@ fn shards_with_different_settings_are_no_run() {
         format!("rm -rf one two; {shards}; gridmatch report one two")
     };
     sandbox.ok(&report("a -j1 -q"));
-    sandbox.exits(1, &report("a --certify")).says("have different settings");
+    sandbox.exits(1, &report("a --certify")).says("different settings: certify=false and certify=true");
+    sandbox.exits(1, &report("b")).says("are of different datasets");
     sandbox.exits(1, &report("a --repeat 2")).says("have different settings");
+    sandbox.ok("for d in a b; do for k in 1 2; do gridmatch solve $d --shard $k/2 -o whole-$d; done; done");
+    sandbox.ok("gridmatch report whole-a whole-b").says("16 files");
 }
 
 #[test]

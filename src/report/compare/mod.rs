@@ -14,12 +14,13 @@ use serde::Serialize;
 pub use verdict::Verdict;
 
 use super::interval::{margin, mean};
-use super::run::{Run, settings_of};
+use super::run::{Run, differing_settings, settings_of};
 use super::{LoadError, units};
-use crate::batch::RunRecord;
+use crate::results::RunRecord;
 
 /// The most cases that each list names.
 const LISTED: usize = 10;
+const UNKNOWN_MACHINE: &str = "so load may look like a regression";
 /// Runs with less time than this cannot be judged reliably.
 const SHORT_RUN_NS: u64 = 10_000_000;
 
@@ -153,9 +154,8 @@ impl Comparison {
 
     fn compare_records(&mut self, runs: [&[RunRecord]; 2]) {
         if runs.iter().any(|records| records.is_empty()) {
-            return self.cautions.push("a run has no run.json, so a slower machine would look like slower code".into());
+            return self.cautions.push(format!("a run has no run.json, {UNKNOWN_MACHINE}"));
         }
-        let all = || runs.into_iter().flatten();
         let mut is_same = |what: &str, describe: fn(&RunRecord) -> String| {
             let values = runs.map(|records| records.iter().map(describe).collect::<BTreeSet<_>>());
             let [before, after] = values.map(|values| Vec::from_iter(values).join(" and "));
@@ -168,24 +168,28 @@ impl Comparison {
         is_same("SIMD levels", |record| record.simd.clone());
         is_same("thread counts", |record| record.threads.to_string());
         let is_same_repeat = is_same("repeats", |record| record.repeat.map_or("none".into(), |it| it.to_string()));
-        if is_same_repeat && all().all(|record| record.format_version == runs[0][0].format_version) {
-            is_same("settings", settings_of);
+        let [old, new] = runs.map(|records| settings_of(&records[0]));
+        if is_same_repeat && runs[0][0].format_version == runs[1][0].format_version && old != new {
+            let [before, after] = differing_settings(&old, &new);
+            self.cautions.push(format!("the settings differ: {before} in the baseline, {after} now"));
         }
 
-        if all().any(|_record| false) {
-            //V2 record.totals.kept > 0
-            return self.cautions.push("a run was resumed, so its wall time covers only a part of it".into());
+        if runs.into_iter().flatten().any(|record| record.totals.kept > 0) {
+            return self.cautions.push("a run was resumed, so its wall time and its machine cannot be compared".into());
         }
         self.wall = Wall::of(runs[0]).zip(Wall::of(runs[1])).filter(|_| is_same_repeat).map(Into::into);
         if is_same_machine {
             self.machine_slowdown = machine_slowdown(runs);
+            if self.machine_slowdown.is_none() && self.limit_percent.is_some() {
+                self.cautions.push(format!("the machine's speed was not measured, {UNKNOWN_MACHINE}"));
+            }
         }
     }
 }
 
 fn machine_slowdown(runs: [&[RunRecord]; 2]) -> Option<f64> {
     let [before, after] = runs.map(|records| {
-        let times: Vec<_> = records.iter().filter_map(|_record| None::<u64>).collect(); //V2 record.yardstick_ns
+        let times: Vec<_> = records.iter().filter_map(|record| record.yardstick_ns).collect();
         (!times.is_empty()).then(|| mean(times.into_iter().map(|time| time as f64)))
     });
     // Load does not change a machine by more than this. Another C library would.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::{Change, Comparison, LISTED};
-use crate::report::results::Row;
+use crate::results::reader::Row;
 
 const SEPARATORS: [char; 2] = ['/', '\\'];
 

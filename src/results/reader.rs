@@ -8,7 +8,8 @@ use std::path::Path;
 use csv::{ByteRecord, ReaderBuilder};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::batch::{Case, Times};
+use super::schema::{RESULTS_COLUMNS, SAMPLES_COLUMNS};
+use super::{Case, Times};
 use crate::format::{Fault, Place};
 use crate::puzzle::Counts;
 
@@ -26,15 +27,16 @@ pub(crate) struct Row<'a> {
     pub(crate) error: Option<&'a str>,
 }
 
+/// A results table may lack any column after this many.
+const REQUIRED_COLUMNS: usize = 7;
 /// The header must be within this many bytes of the top.
 const TOP_BYTES: u64 = 1 << 13;
 
 /// Shows each row of a results table to `visit`.
 pub(crate) fn read_results(path: &Path, visit: &mut dyn FnMut(&Row)) -> Result<(), Fault> {
-    let required = ["file", "case", "puzzle", "rows", "cols", "status", "answer"];
-    let optional = ["parse_ns", "solve_ns", "write_ns", "error", "id", "set_cells"];
-    read_table(path, required, optional, |required, [parse, solve, write, error, id, set_cells]| {
-        let [file, number, puzzle, rows, cols, status, answer] = required;
+    read_table(path, RESULTS_COLUMNS, REQUIRED_COLUMNS, |fields| {
+        let [file, number, puzzle, rows, cols, status, answer, _, _, parse, solve, write, error, id, set_cells] =
+            fields;
         let is_error = match status.bytes().trim_ascii() {
             b"ok" | b"certified" | b"OK" | b"CERTIFIED" => false,
             b"error" | b"ERROR" => true,
@@ -60,7 +62,7 @@ pub(crate) fn read_results(path: &Path, visit: &mut dyn FnMut(&Row)) -> Result<(
 
 /// Shows each sample's file, case and times to `visit`.
 pub(crate) fn read_samples(path: &Path, visit: &mut dyn FnMut(&str, u64, Times)) -> Result<(), Fault> {
-    read_table(path, ["file", "case", "parse_ns", "solve_ns", "write_ns"], [], |[file, case, stages @ ..], []| {
+    read_table(path, SAMPLES_COLUMNS, SAMPLES_COLUMNS.len(), |[file, case, _, stages @ ..]| {
         visit(&file.text(), case.number()?, times(stages)?);
         Ok(())
     })
@@ -70,23 +72,22 @@ fn times([parse, solve, write]: [Field; 3]) -> Result<Times, Fault> {
     Ok(Times { parse_ns: parse.number()?, solve_ns: solve.number()?, write_ns: write.number()? })
 }
 
-/// Gives `visit` the named fields of each row that is not blank. A missing optional column is empty.
-fn read_table<const R: usize, const O: usize>(
+/// Gives `visit` the named fields of each row that is not blank. Only the first `required` columns must be there.
+fn read_table<const N: usize>(
     path: &Path,
-    required: [&str; R],
-    optional: [&str; O],
-    mut visit: impl FnMut([Field; R], [Field; O]) -> Result<(), Fault>,
+    names: [&str; N],
+    required: usize,
+    mut visit: impl FnMut([Field; N]) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
     let mut text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(File::open(path)?);
     let mut top = Vec::new();
     text.by_ref().take(TOP_BYTES).read_to_end(&mut top)?;
     let mut top = &top[..];
-    let header = Header::find(&mut top, &required)?;
-    if let Some(name) = required.into_iter().find(|name| header.column(name).is_none()) {
+    let header = Header::find(&mut top, &names[..required])?;
+    if let Some(name) = names[..required].iter().find(|name| header.column(name).is_none()) {
         return Err(Fault::at(Place { line: header.line, column: 1 }, format!("the table has no column \"{name}\"")));
     }
-    let column = |name| (name, header.column(name).unwrap_or(header.names.len()));
-    let (required, optional) = (required.map(column), optional.map(column));
+    let columns = names.map(|name| (name, header.column(name).unwrap_or(usize::MAX)));
 
     let mut reader = ReaderBuilder::new()
         .has_headers(false)
@@ -97,9 +98,8 @@ fn read_table<const R: usize, const O: usize>(
     let mut record = ByteRecord::new();
     while reader.read_byte_record(&mut record).map_err(Fault::new)? {
         if !record.as_slice().trim_ascii().is_empty() {
-            record.truncate(header.names.len());
             let field = |(name, column)| Field { record: &record, header_line: header.line, name, column };
-            visit(required.map(field), optional.map(field))?;
+            visit(columns.map(field))?;
         }
     }
     Ok(())
@@ -168,7 +168,7 @@ impl<'a> Field<'a> {
     fn fault(self, cause: &str) -> Fault {
         let line = self.header_line + self.record.position().map_or(1, csv::Position::line);
         let message = format!("{} is \"{}\", {cause}", self.name, self.bytes().escape_ascii());
-        Fault::at(Place { line, column: self.column as u64 + 1 }, message)
+        Fault::at(Place { line, column: (self.column as u64).saturating_add(1) }, message)
     }
 }
 
