@@ -47,7 +47,8 @@ impl WhichPuzzle {
     }
 
     pub(super) fn syntax(&self) -> Syntax {
-        self.cells.iter().cloned().fold(Syntax::new(self.puzzles()), Syntax::cells)
+        let syntax = Syntax::new(self.puzzles()).option_names("--puzzle", "--cells", "--field");
+        self.cells.iter().cloned().fold(syntax, Syntax::cells)
     }
 }
 

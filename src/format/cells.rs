@@ -92,7 +92,9 @@ impl Cells {
         match (self.bytes[usize::from(text[0])], text[0]) {
             (Some(is_set), _) => (Token::Cell(is_set), 1),
             (_, byte) if is_separator(byte) => (Token::Separator(byte), 1),
-            (_, b'.') if self.are_digits => zero_fraction(text).map_or((Token::Other, 1), |len| (Token::Fraction, len)),
+            (_, b'.' | b'e' | b'E') if self.are_digits => {
+                zero_fraction(text).map_or((Token::Other, 1), |len| (Token::Fraction, len))
+            }
             (_, 0x80..) => self.wide_token(text),
             _ => (Token::Other, 1),
         }
@@ -112,15 +114,16 @@ impl Cells {
     }
 }
 
-/// The length of the field's rest, if that is a point, zeros and perhaps an exponent of zero.
+/// The length of the field's rest, if that is a point and zeros, an exponent of zero, or both.
 fn zero_fraction(text: &[u8]) -> Option<usize> {
     let zeros = |from: usize| from + text[from..].iter().take_while(|&&byte| byte == b'0').count();
-    let len = match (zeros(1), &text[zeros(1)..]) {
+    let point = if text[0] == b'.' { zeros(1) } else { 0 };
+    let len = match (point, &text[point..]) {
         (len, [b'e' | b'E', b'+' | b'-', b'0', ..]) => zeros(len + 2),
         (len, [b'e' | b'E', b'0', ..]) => zeros(len + 1),
         (len, _) => len,
     };
-    text.get(len).is_none_or(|&byte| is_separator(byte)).then_some(len)
+    (len > 0 && text.get(len).is_none_or(|&byte| is_separator(byte))).then_some(len)
 }
 
 impl From<Symbols> for Cells {

@@ -11,6 +11,7 @@ use super::diagnose::unexpected;
 use super::line::{Line, Numbers};
 use super::rows::Rows;
 use super::scanner::WINDOW;
+use super::titles::{is_title, labelled_row};
 
 /// No count or side has more digits.
 const LONGEST_HEADER: usize = 9;
@@ -56,11 +57,18 @@ impl<R: Read> Rows<R> {
         let Some(second) = self.after(first.clone())? else {
             let could_count = count.is_some() && !self.line(first).text.trim_ascii().starts_with(b"0");
             return match width {
-                Some(_) if could_count => Err(self.two_readings("a count of cases in a file that is cut off")),
+                Some(_) if could_count => {
+                    Err(self.two_readings("a count of cases in a file that is cut off, or a row"))
+                }
                 Some(_) if numbers != Numbers::Two(0, 0) => Ok(Framing::Row),
                 _ => Ok(Framing::Size),
             };
         };
+        // A square of one cell would lose a labelled row unnoticed, if its side were taken for a count.
+        let below = self.line(second.clone());
+        if count == Some(1) && is_title(below) && labelled_row(below, 0, 1).is_some() {
+            return Err(self.two_readings("the count of cases, or the side of a square whose row is damaged"));
+        }
         let third = match count {
             Some(_) if self.line(second.clone()).numbers().is_some() => self.after(second.clone())?,
             _ => None,
@@ -74,7 +82,7 @@ impl<R: Read> Rows<R> {
         let is_row_next =
             second.is_mostly_cells() && (second.row().is_some() || !matches!(second.numbers(), Some(Numbers::Two(..))));
         Ok(match count {
-            _ if is_rows && (is_counted || is_sized) => return Err(self.two_readings("a count or a size")),
+            _ if is_rows && (is_counted || is_sized) => return Err(self.two_readings("a count or a size, or a row")),
             Some(count) if is_counted => Framing::Count(count),
             _ if is_sized => Framing::Size,
             _ if width.is_some() && is_row_next && first.cells == second.cells => Framing::Row,
@@ -83,9 +91,9 @@ impl<R: Read> Rows<R> {
         })
     }
 
-    fn two_readings(&self, header: &str) -> Fault {
+    fn two_readings(&self, readings: &str) -> Fault {
         let cause = format!(
-            "this line could be {header}, or a row of a board without a size; \
+            "this line could be {readings}; \
              start the file with the count of cases, and give each board its rows and columns"
         );
         Fault::at(self.scanner.place(1), cause)

@@ -14,7 +14,7 @@ pub struct Origin {
 }
 
 impl Origin {
-    pub(super) fn plain(line: u64) -> Self {
+    pub(crate) fn plain(line: u64) -> Self {
         Self { first: Place { line, column: 1 }, line_step: 1, column_step: 1 }
     }
 

@@ -56,16 +56,6 @@ impl<R: Read> Reader<R> {
     pub fn alphabet(&self) -> Option<usize> {
         self.0.alphabet()
     }
-
-    /// The bytes of text that have been read.
-    pub(crate) fn offset(&self) -> u64 {
-        self.0.offset()
-    }
-
-    /// The time spent waiting for the source since the last call.
-    pub(crate) fn take_waited(&mut self) -> std::time::Duration {
-        std::time::Duration::from_nanos(std::mem::take(&mut self.0.scanner().waited_ns))
-    }
 }
 
 impl<R: Read> fmt::Debug for Reader<R> {

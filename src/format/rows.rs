@@ -170,7 +170,7 @@ impl<R: Read> Rows<R> {
             (row, place) = self.read_row(&mut packer, MAX_CELLS - rows * cols)?;
         }
         packer.finish(rows, cols);
-        if (has_blank || self.fillers.1 > 0) && grid.count() == rows * cols {
+        if (has_blank || self.fillers.1 > 0 || spacing > Some(0)) && grid.count() == rows * cols {
             let cause = format!(
                 "no cell is clear, so the gaps could be padding or clear cells left blank; write every cell, or {GIVE_A_SIZE}"
             );

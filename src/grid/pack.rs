@@ -280,7 +280,39 @@ impl<'a> Packer<'a> {
     }
 }
 
+/// Packs a piece of plain rows that end with LF, from their byte number `start` on, which is a multiple of 64. `store`
+/// gets each word with its index in the piece. Returns whether every byte was as expected. `text` ends with
+/// [`OVERREAD`] spare bytes.
+pub(crate) fn pack_lines(
+    text: &[u8],
+    symbols: Symbols,
+    cols: usize,
+    start: usize,
+    mut store: impl FnMut(usize, u64),
+) -> bool {
+    let (len, stride) = (text.len() - OVERREAD, cols + 1);
+    let (every_guard, slip) = (bits::every(stride), 64 % stride);
+    let (mut first_guard, mut stray) = (cols - start % stride, 0);
+    dispatch!(simd::level(), simd => {
+        for at in (0..len).step_by(64) {
+            let (guards, in_text) = (every_guard.unbounded_shl(first_guard as u32), bits::low(len - at));
+            let (set, other) = classify(simd, &text[at..], symbols);
+            let line_feeds = u8x64::from_slice(simd, &text[at..at + 64]).simd_eq(b'\n').to_bitmask();
+            stray |= (other ^ guards | line_feeds ^ guards) & in_text;
+            store(at / 64, set & in_text);
+            first_guard = if first_guard < slip { first_guard + stride } else { first_guard } - slip;
+        }
+    });
+    stray == 0
+}
+
 impl Grid {
+    /// The board whose words [`pack_lines`] made.
+    pub(crate) fn from_words(rows: usize, cols: usize, words: Vec<u64>) -> Self {
+        assert_eq!(words.len(), (rows * (cols + 1)).div_ceil(64));
+        Self { rows, cols, words }
+    }
+
     /// Appends the rows as lines of text.
     pub(crate) fn write_rows(&self, symbols: Symbols, out: &mut Vec<u8>) {
         let start = out.len();

@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use super::Syntax;
+use super::giant::Strips;
 use super::jsonl::Records;
 use super::parts::Part;
 use crate::clock::Stopwatch;
@@ -63,6 +64,16 @@ impl Item {
         }
     }
 
+    #[inline]
+    pub(super) fn set_text_case(&mut self, number: u64, origin: Origin, title: &[u8]) {
+        (self.number, self.site, self.fault) = (number, Site::Text(origin), None);
+        self.id.clear();
+        self.json_id.clear();
+        if !title.is_empty() {
+            self.id.push_str(&String::from_utf8_lossy(title));
+        }
+    }
+
     /// Threads share the syntax, so it is cloned only if it has changed.
     pub(super) fn choose_puzzle(&mut self, puzzle: usize, syntax: &Syntax) {
         self.puzzle = puzzle;
@@ -92,6 +103,8 @@ pub(crate) struct Chunk {
     pub(super) window: Vec<u8>,
     /// The part of a text file that is still to be parsed.
     pub(super) part: Option<Part>,
+    /// The strip of a giant board that is still to be packed.
+    pub(super) strip: Option<Box<Strips>>,
     /// The JSON Lines that are still to be parsed.
     pub(super) records: Records,
 }
@@ -100,9 +113,10 @@ impl Chunk {
     /// Does the share of reading that need not wait for its turn. It must follow each
     /// [`Source::take`](super::Source::take).
     pub(crate) fn parse(&mut self) {
-        match self.part.take() {
-            Some(part) => part.parse(self),
-            None => self.records.parse(&mut self.items[..self.len]),
+        match (self.part.take(), self.strip.take()) {
+            (Some(part), _) => part.parse(self),
+            (_, Some(strip)) => strip.parse(self),
+            _ => self.records.parse(&mut self.items[..self.len]),
         }
     }
 
@@ -140,13 +154,8 @@ impl Chunk {
             };
             match read {
                 Some(Ok(Some(origin))) => {
-                    (item.number, item.site, item.fault) = (boards.cases(), Site::Text(origin), None);
+                    item.set_text_case(boards.cases(), origin, boards.title());
                     item.choose_puzzle(syntax.puzzle_of(boards.alphabet().unwrap_or(0)), syntax);
-                    item.id.clear();
-                    item.json_id.clear();
-                    if let title @ [_, ..] = boards.title() {
-                        item.id.push_str(&String::from_utf8_lossy(title));
-                    }
                     item.parse_ns = watch.lap().saturating_sub(std::mem::take(&mut boards.scanner().waited_ns));
                     (self.len, self.end) = (self.len + 1, boards.is_finished().then_some(Ok(())));
                 }

@@ -4,10 +4,8 @@
 //! [`for_each_board`] reads a text file on one thread. The batch commands read a *chunk* of cases at a time,
 //! so that threads can share a file.
 
-// The batch layer is about to call these.
-#![allow(dead_code, unused_imports)]
-
 mod chunk;
+mod giant;
 pub(crate) mod jsonl;
 mod parts;
 mod source;

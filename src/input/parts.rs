@@ -5,7 +5,6 @@
 //! If that points at the guess, only the numbers of lines and cases need to be fixed. If not, or if there was a
 //! fault, the worker reads its cases again from the bookmark. So the result is always that of reading in order.
 
-use std::fs::File;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
@@ -20,8 +19,7 @@ type Progress = (Bookmark, Option<Fault>);
 
 /// What all parts of a file share.
 struct Whole {
-    file: Arc<File>,
-    len: u64,
+    file: Cursor,
     syntax: Syntax,
     /// After the first board, which was read in order and has settled the count and the alphabet.
     first: Bookmark,
@@ -48,7 +46,7 @@ impl Parts {
     pub(super) fn new(cursor: &Cursor, first: Bookmark, part_len: u64, syntax: &Syntax) -> Self {
         let (start, before) = sync_channel(1);
         let _ = start.send((first, None));
-        let whole = Whole { file: cursor.file.clone(), len: cursor.len, syntax: syntax.clone(), first };
+        let whole = Whole { file: cursor.part(0..0), syntax: syntax.clone(), first };
         Self { whole: whole.into(), next: 0, part_len, before }
     }
 
@@ -56,7 +54,7 @@ impl Parts {
     pub(super) fn take(&mut self, chunk: &mut Chunk) -> bool {
         let (start, (after, next)) = (self.next, sync_channel(1));
         self.next += self.part_len;
-        let has_more = self.next < self.whole.len;
+        let has_more = self.next < self.whole.file.len;
         let (bytes, before) =
             (start..if has_more { self.next } else { u64::MAX }, std::mem::replace(&mut self.before, next));
         chunk.part = Some(Part { whole: self.whole.clone(), bytes, before, after });
@@ -125,7 +123,7 @@ impl Part {
     }
 
     fn open(&self, hashed: Range<u64>, chunk: &mut Chunk) -> Boards<Cursor> {
-        let (start, cursor) = (hashed.start, Cursor::new(self.whole.file.clone(), self.whole.len, hashed));
+        let (start, cursor) = (hashed.start, self.whole.file.part(hashed));
         Boards::new(Scanner::new(cursor, std::mem::take(&mut chunk.window), start), self.whole.syntax.alphabets())
     }
 

@@ -137,10 +137,8 @@ impl Syntax {
             return format!("; for {0}'s symbols, use {1} {0}", puzzle.name(), names.puzzle);
         }
         let quoted = cells.to_string().replace('\'', r"'\''");
-        // A value that starts with a dash would be taken for an option.
-        let link = if quoted.starts_with('-') { '=' } else { ' ' };
         let with = if self.puzzles().len() > 1 { format!(" with {}", names.puzzle) } else { String::new() };
-        format!("; to read '{clear}' as clear and '{set}' as set, use {}{link}'{quoted}'{with}", names.cells)
+        format!("; to read '{clear}' as clear and '{set}' as set, use {} '{quoted}'{with}", names.cells)
     }
 
     /// The end of a message about a board that cannot be solved, if only its digits said which puzzle it is.

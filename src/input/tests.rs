@@ -180,6 +180,25 @@ fn a_files_chunks_add_up_to_its_digest_and_its_cases() {
 }
 
 #[test]
+fn strips_give_what_the_stream_gives() {
+    for (count, rows, cols) in [("", 1500, 1499), ("1\n", 2, 1_100_000), ("", 600_000, 3), ("1\n", 33_000, 63)] {
+        let cell = |at: usize| if at % (cols + 1) == cols { b'\n' } else { b".*"[at.count_ones() as usize % 2] };
+        let header = format!("{count}{rows} {cols}\n");
+        let clean: Vec<_> = header.bytes().chain((0..rows * (cols + 1)).map(cell)).collect();
+        let (last, strip) = (clean.len() - 1, 1 << 19);
+        for (at, byte) in
+            [(last, b'\n'), (last, b'\r'), (last - 1, b'x'), (strip + 1, b'0'), (header.len() + cols, b'.')]
+        {
+            let mut text = clean.clone();
+            text[at] = byte;
+            let (outcome, digest) = read(Bytes::File { file: file(&text), len: text.len() as u64 }, Format::Text);
+            assert!(outcome == read(stream(&text), Format::Text).0, "{rows} {at}: {:?}", outcome.end);
+            assert_eq!((outcome.cases.len(), digest), (usize::from(at == last), digest::of_bytes(&text)));
+        }
+    }
+}
+
+#[test]
 fn a_part_does_not_wait_for_one_that_was_dropped() {
     let text = "1 9\n.........\n".repeat(200_000);
     let bytes = Bytes::File { file: file(text.as_bytes()), len: text.len() as u64 };

@@ -20,7 +20,7 @@ pub(crate) enum Bytes {
 
 /// Reads a file from an offset on, whatever other threads do with it.
 pub(super) struct Cursor {
-    pub(super) file: Arc<File>,
+    file: Arc<File>,
     /// The length that the file had when it was opened.
     pub(super) len: u64,
     offset: u64,
@@ -34,6 +34,16 @@ impl Cursor {
     /// `hashed` is empty, or starts at a multiple of [`BLOCK`](crate::digest::BLOCK).
     pub(super) fn new(file: Arc<File>, len: u64, hashed: Range<u64>) -> Self {
         Self { file, len, offset: hashed.start, stop: hashed.end, digest: Digest::at(hashed.start), is_at_end: false }
+    }
+
+    /// Another cursor on the same file.
+    pub(super) fn part(&self, hashed: Range<u64>) -> Self {
+        Self::new(self.file.clone(), self.len, hashed)
+    }
+
+    /// Whether no byte has been read that was added after the file was opened.
+    pub(super) fn is_within_len(&self) -> bool {
+        self.offset <= self.len
     }
 
     /// Reads what is left of the hashed bytes, and returns their digest.
@@ -101,8 +111,7 @@ impl Read for Text {
                 if !is_first || buffer[..len].first().is_none_or(u8::is_ascii) {
                     return Ok(len);
                 }
-                let from_start = |stop| Cursor::new(cursor.file.clone(), cursor.len, 0..stop);
-                *self = Self::Decoded(decoded(Box::new(from_start(0)) as _).into(), Some(from_start(u64::MAX)));
+                *self = Self::Decoded(decoded(Box::new(cursor.part(0..0)) as _).into(), Some(cursor.part(0..u64::MAX)));
                 self.read(buffer)
             }
         }

@@ -4,9 +4,11 @@
 
 mod compare;
 mod finding;
+mod jsonl;
 mod judge;
 mod limits;
 mod manual;
+mod reading;
 mod report;
 mod safety;
 mod sandbox;

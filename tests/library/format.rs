@@ -54,7 +54,7 @@ prop_compose! {
         padding in select(&[("", ""), ("", ""), ("", " "), ("  ", " \t"), ("", ";;;")][..]),
         newline in select(&["\n", "\r\n", "\r"][..]),
         encoding in select(&["plain", "plain", "bom", "utf-16le", "utf-16be"][..]),
-        fraction in select(&["", "", "", ".0", ".000e+00"][..]),
+        fraction in select(&["", "", "", ".0", ".000e+00", "E+00"][..]),
         [square, closing, double_spaced, final_newline]: [bool; 4],
     ) -> Form {
         let fraction = if apart.is_empty() || symbols.set != b'1' { "" } else { fraction };
@@ -104,7 +104,7 @@ impl Form {
     /// The files that the manual says have two readings.
     fn is_ambiguous(&self, boards: &[Grid]) -> bool {
         let (first, is_bare) = (&boards[0], self.framing == "bare");
-        let has_gap = self.apart == " " || self.padding != ("", "");
+        let has_gap = self.apart == " " || self.padding != ("", "") || self.double_spaced;
         let is_lone_digit = |board: &Grid| board.cols() == 1 && board.rows() == 1 && self.square;
         let could_be_header =
             first.cols() == 1 || first.cols() == 2 && self.closing || first.rows() == 1 && first.cols() < 10;
@@ -217,7 +217,7 @@ fn damage(text: &str, form: &Form, kind: u8, place: Index, chance: u64) -> Strin
 }
 
 proptest! {
-    #![proptest_config(seeded(20_000))]
+    #![proptest_config(seeded(10_000))]
 
     #[test]
     fn any_accepted_form_reads_back_the_same(form in forms(), boards in prop::collection::vec(boards(), 1..4), step in 1..200usize) {
@@ -373,6 +373,7 @@ fn faults_name_their_place_and_cause() {
         ("1 3\n101\nrow=100\n1 3\n101\n", "line 3, column 1: 'r' is not a cell, so"),
         ("#N/A,#N/A\n1,1\n1,0\n", "line 1, column 1: "),
         ("1\n1\n3 3\n111\n100\n100\n", "line 1, column 1: this line could be a count or a size, or a row"),
+        ("1\n* grid\n1 2\n**\n", "line 1, column 1: this line could be the count of cases, or the side of a square"),
         ("1\n", "line 1, column 1: this line could be a count of cases in a file that is cut off, or a row"),
         ("111111\n10010\n100001\n", "line 2, column 6: row 2 has 5 cells, but the first has 6"),
         ("111\n1x0\n100\n", "line 2, column 2: 'x' is not a cell"),

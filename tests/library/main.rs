@@ -6,6 +6,7 @@ mod grid;
 mod matching;
 mod minesrev;
 mod minesrev_memory;
+mod moves;
 mod skandi;
 mod skandi_memory;
 mod suites;

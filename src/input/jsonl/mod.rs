@@ -8,6 +8,8 @@ mod judge;
 mod lines;
 mod packed;
 mod record;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub(crate) use judge::Answers;
