@@ -2,7 +2,7 @@
 
 pub mod minesrev;
 mod parse;
-mod patterns;
+pub(crate) mod patterns;
 pub mod skandi;
 
 use crate::puzzle::Puzzle;

@@ -1,9 +1,10 @@
 //! MINESREV's hard patterns, and its test set.
 
 use super::Minesrev;
+use crate::format::Reader;
 use crate::grid::Grid;
-use crate::puzzle::{Family, Recipe, Test};
-use crate::puzzles::patterns::{CHECKER, EMPTY, FULL, SNAKE, SPIRAL};
+use crate::puzzle::{Family, Puzzle, Recipe, Test};
+use crate::puzzles::patterns::{CHECKER, EMPTY, FULL, SNAKE, SPIRAL, image};
 
 /// Each of these three makes one giant region graph. This one is full of odd cycles.
 const TRIANGLES: Family =
@@ -22,9 +23,7 @@ pub(super) const FAMILIES: &[Family] = &[TRIANGLES, HONEYCOMB, DENSE, EMPTY, FUL
 pub(super) fn suite(seed: u64) -> Vec<Test> {
     let mut tests = Vec::new();
     let mut add = |name: &str, recipes: Vec<Recipe>| {
-        let first = 100 * tests.len() as u64;
-        let boards: Vec<Grid> = (first..).zip(recipes).map(|(index, it)| it.board(&Minesrev, seed, index)).collect();
-        tests.push(Test { name: format!("{:02}-{name}.in", tests.len() + 1), boards });
+        add_test(&mut tests, name, recipes, |recipe, index| recipe.board(&Minesrev, seed, index));
     };
     let fifty = |recipe: &dyn Fn(usize) -> Recipe| (0..50).map(recipe).collect();
     let random = |rows, cols, density| Recipe { density, ..Recipe::new(Family::RANDOM, rows, cols) };
@@ -49,5 +48,30 @@ pub(super) fn suite(seed: u64) -> Vec<Test> {
         );
         add(&format!("{}-small", family.name), fifty(&|case| hard(11 + case / 2, 36 - case / 3, case)));
     }
+    for (number, trap) in (1..).zip(traps()) {
+        // Its eight images, and then the same with a stray mine or two, which renumbers the regions.
+        add_test(&mut tests, &format!("blossoms-{number}"), 0..50, |case, index| {
+            let density = if case < 8 { 0.0 } else { 1.5 / (trap.rows() * trap.cols()) as f64 };
+            random(0, 0, density).add_noise(&Minesrev, image(&trap, case % 8), seed, index)
+        });
+    }
     tests
+}
+
+/// Adds a file with a board for each case. `make` gets an index that no other board of the suite has.
+fn add_test<T>(tests: &mut Vec<Test>, name: &str, cases: impl IntoIterator<Item = T>, make: impl Fn(T, u64) -> Grid) {
+    let boards = cases.into_iter().zip(100 * tests.len() as u64..).map(|(case, index)| make(case, index)).collect();
+    tests.push(Test { name: format!("{:02}-{name}.in", tests.len() + 1), boards });
+}
+
+/// Boards on which a search without blossoms fails in many orders of the regions, even if it shuffles its edges
+/// and tries again. They were found by moving mines at random, and keeping each move that made such a search
+/// fail more often.
+fn traps() -> Vec<Grid> {
+    let mut reader = Reader::new(&include_bytes!("traps.txt")[..], [Minesrev.symbols()]);
+    let next = || {
+        let mut board = Grid::default();
+        reader.read(&mut board).expect("the built-in boards are well formed").map(|_| board)
+    };
+    std::iter::from_fn(next).collect()
 }
