@@ -22,8 +22,8 @@
 //! |---|---|
 //! | [`report`] | Statistics, comparisons and pictures |
 //! | [`batch`] | Finding files, solving them in parallel, and writing the results |
-//! | [`input`] | From bytes to cases: text and JSON Lines |
 //! | [`judge`] | Checking answers, running solutions, and problem packages |
+//! | [`input`] | From bytes to cases: text and JSON Lines |
 //! | [`puzzles`] | MINESREV and Skandi |
 //! | [`puzzle`] | The trait that a puzzle implements, and what is built on it alone |
 //! | [`mod@format`] | Reading and writing boards and answers |

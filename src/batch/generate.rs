@@ -133,6 +133,12 @@ pub(crate) struct NewFile {
 /// Writes all the files into a folder, or none if a different file that gridmatch does not own is in the way.
 pub(crate) fn write_files(folder: &Path, new_files: &[NewFile], overwrite: bool) -> Result<(), Error> {
     let files = Files::new("", false);
+    let written = write_with(&files, folder, new_files, overwrite);
+    files.close(true);
+    written
+}
+
+pub(super) fn write_with(files: &Files, folder: &Path, new_files: &[NewFile], overwrite: bool) -> Result<(), Error> {
     let ledger = files.ledgers.of(folder);
     for new in new_files.iter().filter(|_| !overwrite) {
         let path = folder.join(&new.name);
@@ -142,13 +148,11 @@ pub(crate) fn write_files(folder: &Path, new_files: &[NewFile], overwrite: bool)
         }
     }
     let write = |new: &NewFile| {
-        let mut pending = Pending::new(&files, &ledger, new.name.clone(), false, overwrite)?;
-        pending.write(&files, &new.content)?;
-        pending.publish_plain(&files, new.is_executable).map(drop)
+        let mut pending = Pending::new(files, &ledger, new.name.clone(), false, overwrite)?;
+        pending.write(files, &new.content)?;
+        pending.publish_plain(files, new.is_executable).map(drop)
     };
-    let written = new_files.iter().try_for_each(|new| write(new).map_err(Error::output(&folder.join(&new.name))));
-    files.close(true);
-    written
+    new_files.iter().try_for_each(|new| write(new).map_err(Error::output(&folder.join(&new.name))))
 }
 
 enum Target {

@@ -24,6 +24,8 @@ pub(crate) mod generate;
 mod grading;
 mod memory;
 mod migration;
+#[cfg(feature = "cli")]
+pub(crate) mod package;
 pub(crate) mod solve;
 pub(crate) mod stream;
 pub(crate) mod validate;

@@ -5,12 +5,12 @@ use std::collections::hash_map::Entry as Slot;
 use std::io::Read;
 
 use crate::dataset::{Dataset, Entry, Progress, Reason};
+use crate::digest;
 use crate::error::Error;
 use crate::format::Fault;
 use crate::pipeline::{self, Control};
 use crate::puzzle::{self, Puzzle};
 use crate::results::{Failure, Portion, Totals};
-use crate::{digest, paths};
 
 /// More than any judge allows.
 const MOST_BYTES: u64 = 1 << 22;
@@ -60,21 +60,9 @@ fn check(entry: &Entry, puzzles: &[&dyn Puzzle], subtask: Option<usize>, progres
     let (puzzle, _) = puzzle::validate(&text[..], puzzles, subtask)?;
     let subtasks = 1..=puzzle.limits().map_or(0, |limits| limits.subtasks.len());
     if let Some(named) =
-        subtask.is_none().then(|| subtask_of_folder(entry)).flatten().filter(|it| subtasks.contains(it))
+        subtask.is_none().then(|| puzzle::subtask_of_folder(&entry.path)).flatten().filter(|it| subtasks.contains(it))
     {
         puzzle::validate(&text[..], puzzles, Some(named))?;
     }
     Ok(digest::of_bytes(&text))
-}
-
-/// The number of the nearest folder that is named like `subtask2`.
-fn subtask_of_folder(entry: &Entry) -> Option<usize> {
-    let folder = entry.path.parent()?;
-    let here = folder.file_name().is_none().then(|| paths::real(folder));
-    let names = here.as_deref().and_then(std::path::Path::file_name).into_iter().chain(folder.iter().rev());
-    names
-        .filter_map(|name| {
-            name.to_str()?.to_ascii_lowercase().strip_prefix("subtask")?.trim_start_matches(['_', '-']).parse().ok()
-        })
-        .next()
 }

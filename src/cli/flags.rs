@@ -38,7 +38,7 @@ pub(super) struct WhichPuzzle {
     puzzle: Option<PuzzleName>,
     /// The characters of clear and of set cells, such as '.:#'
     #[arg(long, value_name = "CLEAR:SET", requires = "puzzle", allow_hyphen_values = true)]
-    cells: Option<Cells>,
+    pub(super) cells: Option<Cells>,
 }
 
 impl WhichPuzzle {

@@ -3,11 +3,17 @@
 mod check;
 mod flags;
 mod generate;
+#[cfg(unix)]
+mod judge;
+mod kit;
+mod package;
 mod progress;
 mod report;
 mod show;
 mod signals;
 mod solve;
+#[cfg(unix)]
+mod stress;
 mod terminal;
 mod validate;
 mod verify;
@@ -53,6 +59,14 @@ enum Command {
     Validate(validate::Args),
     /// Generate inputs, or a whole test set
     Gen(generate::Args),
+    /// Run solutions on a test set, and judge them
+    #[cfg(unix)]
+    Judge(judge::Args),
+    /// Find a small input that a solution gets wrong
+    #[cfg(unix)]
+    Stress(stress::Args),
+    /// Make a problem that a judge can import
+    Package(package::Args),
     /// Summarise a run's times, or compare two runs
     Report(report::Args),
     /// Draw a board with its solution
@@ -84,6 +98,11 @@ pub fn run(mut arguments: Vec<OsString>) -> u8 {
         Command::Check(args) => Ok(check::run(&args)),
         Command::Validate(args) => validate::run(args, &signals),
         Command::Gen(args) => generate::run(args, &signals),
+        #[cfg(unix)]
+        Command::Judge(args) => judge::run(&args, &signals),
+        #[cfg(unix)]
+        Command::Stress(args) => stress::run(&args, &signals),
+        Command::Package(args) => package::run(&args, &signals),
         Command::Report(args) => report::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Completions { shell } => {

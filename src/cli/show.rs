@@ -1,16 +1,17 @@
 //! `gridmatch show`.
 
+use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
-use gridmatch::batch::Selection;
-use gridmatch::judge::{self, Drawing};
-use gridmatch::report::{picture_as_svg, picture_as_text};
+use crate::format::Words;
+use crate::judge::{self, DrawError, Drawing};
+use crate::report::{picture_as_svg, picture_as_text};
+use anyhow::{Context, Result, bail};
 
 use super::flags::{self, WhichPuzzle};
-use super::{FAILURE, SUCCESS, TROUBLE, terminal};
+use super::{FAILURE, SUCCESS, TROUBLE, kit, terminal};
 
 /// The most rows and columns as text, and as SVG.
 const LARGEST_TEXT: (usize, usize) = (500, 120);
@@ -19,6 +20,7 @@ const LARGEST_SVG: (usize, usize) = (500, 500);
 const EXAMPLES: &str = "\
 Examples:
   gridmatch show games.in --case 3
+  gridmatch show 1.in --answer theirs.out
   gridmatch show huge.in --crop 1-40,101-160 --svg corner.svg";
 
 #[derive(clap::Args)]
@@ -32,6 +34,9 @@ pub(super) struct Args {
     /// Draw only these rows and columns, such as 1-40,21-60
     #[arg(long, value_name = "ROWS,COLS", value_parser = crop)]
     crop: Option<(Range<usize>, Range<usize>)>,
+    /// Draw this answer with its faults, and exit 1 if it has any; `-` for stdin
+    #[arg(long, value_name = "FILE")]
+    answer: Option<PathBuf>,
     /// Write an SVG file instead; `-` for stdout
     #[arg(long, value_name = "OUT")]
     svg: Option<PathBuf>,
@@ -49,11 +54,10 @@ fn crop(text: &str) -> Result<(Range<usize>, Range<usize>), &'static str> {
 }
 
 pub(super) fn run(args: &Args) -> Result<u8> {
-    let puzzles = args.which.puzzles();
     let input: Box<dyn Read> = if args.file == Path::new("-") {
-        Box::new(io::stdin())
+        flags::stdin()?.into_reader()
     } else {
-        let dataset = flags::find(Selection::new([&args.file], puzzles))?;
+        let dataset = kit::find(&args.file, &args.which)?;
         match dataset.inputs().collect::<Vec<_>>()[..] {
             [input] => input.open(None)?,
             ref inputs => bail!("show draws one file; name one, such as {}", inputs[0].name()),
@@ -61,18 +65,34 @@ pub(super) fn run(args: &Args) -> Result<u8> {
     };
     let (rows, cols) = args.crop.clone().unwrap_or((0..usize::MAX, 0..usize::MAX));
     let largest = if args.svg.is_some() { LARGEST_SVG } else { LARGEST_TEXT };
-    let picture = match judge::draw(input, puzzles, &Drawing { case: args.case, rows, cols, largest }) {
+    let answer = args.answer.as_deref().map(|path| open_answer(path, &args.file)).transpose()?;
+    let drawing = Drawing { case: args.case, rows, cols, largest };
+    let picture = match judge::draw(input, &args.which.syntax(), &drawing, answer) {
         Ok(picture) => picture,
-        Err(fault) => {
+        Err(DrawError::Input(fault)) => {
             terminal::note(&fault.in_file(&args.file.to_string_lossy()));
-            // A fault with a place is the file's. One without is the request's.
             return Ok(if fault.place.is_some() { FAILURE } else { TROUBLE });
         }
+        Err(error @ DrawError::TooLarge { size: (rows, cols), .. }) => {
+            let (rows, cols) = (rows.min(40), cols.min(40));
+            bail!("{}: {error}; choose a part, such as --crop 1-{rows},1-{cols}", args.file.display())
+        }
+        Err(error) => bail!("{}: {error}", args.file.display()),
     };
     let in_colour = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     match &args.svg {
         Some(path) => terminal::save(path, &picture_as_svg(&picture))?,
         None => terminal::print(picture_as_text(&picture, in_colour))?,
     }
-    Ok(SUCCESS)
+    Ok(if picture.faults.is_empty() { SUCCESS } else { FAILURE })
+}
+
+fn open_answer(path: &Path, input: &Path) -> Result<Words> {
+    if path != Path::new("-") {
+        Ok(Words::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?, false))
+    } else if input == path {
+        bail!("the input and the answer cannot both come from stdin")
+    } else {
+        Ok(Words::new(io::stdin(), false))
+    }
 }

@@ -1,11 +1,12 @@
 //! Finding one case of an input, and drawing it.
 
 use std::io::Read;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
-use crate::format::{Fault, Reader, plural};
+use crate::format::{Fault, Words, plural};
 use crate::grid::Grid;
-use crate::puzzle::{self, Picture, Puzzle};
+use crate::input::{self, Syntax};
+use crate::puzzle::{Picture, Puzzle};
 
 /// Which part of an input to draw.
 #[derive(Clone, Debug)]
@@ -20,43 +21,104 @@ pub struct Drawing {
     pub largest: (usize, usize),
 }
 
-/// Solves one case of an input and draws it. The whole board is solved, however little is drawn.
-pub fn draw(input: impl Read, puzzles: &[&dyn Puzzle], drawing: &Drawing) -> Result<Picture, Fault> {
-    let mut reader = Reader::new(input, puzzle::alphabets(puzzles));
-    let (mut board, mut cases) = (Grid::default(), 0);
-    let origin = loop {
-        let missing =
-            || Fault::new(format!("there is no case {}: the file has {}", drawing.case, plural(cases, "case")));
-        let origin = reader.read(&mut board)?.ok_or_else(missing)?;
+/// Why a case cannot be drawn.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum DrawError {
+    /// The input is at fault.
+    #[error(transparent)]
+    Input(#[from] Fault),
+    /// The answer file could not be read at all.
+    #[error("the answer {0}")]
+    Answer(Fault),
+    /// The case wanted, and the number that the input has.
+    #[error("there is no case {0}: the file has {cases}", cases = plural(.1, "case"))]
+    NoSuchCase(u64, u64),
+    /// No wanted cell is on the board, which has these rows and columns.
+    #[error("the crop lies outside the board, which is {0}×{1}")]
+    Outside(usize, usize),
+    /// The part is too large to show.
+    #[error("{}×{} cells are too large to draw, as the limit is {}×{}", size.0, size.1, largest.0, largest.1)]
+    TooLarge {
+        /// The rows and columns of the part.
+        size: (usize, usize),
+        /// The most that can be shown.
+        largest: (usize, usize),
+    },
+}
+
+/// Draws one case of an input with its solution, or with someone else's `answer` and the faults in it.
+/// The whole board is solved, however little is drawn.
+///
+/// # Errors
+///
+/// If the input has a fault up to that case, or lacks the part that is wanted.
+pub fn draw(
+    input: impl Read,
+    syntax: &Syntax,
+    drawing: &Drawing,
+    mut answer: Option<Words>,
+) -> Result<Picture, DrawError> {
+    let (mut cases, mut found, mut is_last) = (0, None, true);
+    let has_answer = answer.is_some();
+    input::for_each_board(input, syntax, |puzzle, board, origin| {
         cases += 1;
-        if cases == drawing.case {
-            break origin;
+        if cases > drawing.case {
+            is_last = false;
+        } else if cases == drawing.case {
+            found = Some((puzzle, board.clone(), origin));
+        } else if let Some(answer) = &mut answer {
+            // The answers to earlier cases are read into a picture of no cells.
+            read_answer(puzzle, board, answer, &mut Picture::new(0..0, 0..0));
         }
-    };
-    let size = format!("{}×{}", board.rows(), board.cols());
-    let within = |range: &Range<usize>, len: usize| range.start..range.end.min(len);
-    let (rows, cols) = (within(&drawing.rows, board.rows()), within(&drawing.cols, board.cols()));
-    let (most_rows, most_cols) = drawing.largest;
-    if rows.is_empty() || cols.is_empty() {
-        return Err(Fault::new(format!("the crop lies outside the board, which is {size}")));
-    } else if rows.len() > most_rows || cols.len() > most_cols {
-        return Err(Fault::new(format!(
-            "{}×{} cells are too large to draw, as the limit is {most_rows}×{most_cols}; \
-             choose a part, such as --crop 1-{},1-{}",
-            rows.len(),
-            cols.len(),
-            board.rows().min(40),
-            board.cols().min(40),
-        )));
-    }
-    let puzzle = puzzles[reader.alphabet().unwrap_or(0)];
+        // Only the last case's answer must be followed by nothing, so one more case is looked for.
+        let is_done = cases == drawing.case + u64::from(has_answer);
+        Ok(if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })?;
+    let (puzzle, board, origin) = found.ok_or(DrawError::NoSuchCase(drawing.case, cases))?;
+    let mut picture = blank_picture(&board, drawing)?;
     let mut solver = puzzle.solver();
-    solver.solve(&board).map_err(|error| error.placed(origin))?;
-    let mut picture = Picture::new(rows.clone(), cols.clone());
-    solver.draw(&board, &mut picture);
-    picture.caption = format!("{} {size}: {}", puzzle.name(), picture.caption);
+    let optimum = solver.solve(&board).map_err(|error| error.placed(origin))?.answer;
+    if !(has_answer && puzzle.has_list()) {
+        solver.draw(&board, &mut picture);
+    }
+    if let Some(mut answer) = answer {
+        if let Some(count) = read_answer(puzzle, &board, &mut answer, &mut picture).filter(|&it| it != optimum as u64) {
+            picture.faults.insert(0, format!("the count is {count}, but the optimum is {optimum}"));
+        }
+        if is_last && picture.faults.is_empty() {
+            picture.faults.extend(answer.end().err().map(|fault| fault.to_string()));
+        }
+        if let Some(fault) = answer.take_failure() {
+            return Err(DrawError::Answer(fault));
+        }
+        let verdict = if picture.faults.is_empty() { "the answer is optimal" } else { "the answer is wrong" };
+        picture.caption += &format!("{}{verdict}", if picture.caption.is_empty() { "" } else { "; " });
+    }
+    picture.caption = format!("{} {}×{}: {}", puzzle.name(), board.rows(), board.cols(), picture.caption);
+    let Picture { rows, cols, caption, .. } = &mut picture;
     if (rows.len(), cols.len()) != (board.rows(), board.cols()) {
-        picture.caption += &format!(" (rows {}–{}, columns {}–{})", rows.start + 1, rows.end, cols.start + 1, cols.end);
+        *caption += &format!(" (rows {}–{}, columns {}–{})", rows.start + 1, rows.end, cols.start + 1, cols.end);
     }
     Ok(picture)
+}
+
+fn blank_picture(board: &Grid, drawing: &Drawing) -> Result<Picture, DrawError> {
+    let within = |range: &Range<usize>, len: usize| range.start..range.end.min(len);
+    let (rows, cols) = (within(&drawing.rows, board.rows()), within(&drawing.cols, board.cols()));
+    let (size, largest) = ((rows.len(), cols.len()), drawing.largest);
+    if rows.is_empty() || cols.is_empty() {
+        Err(DrawError::Outside(board.rows(), board.cols()))
+    } else if size.0 > largest.0 || size.1 > largest.1 {
+        Err(DrawError::TooLarge { size, largest })
+    } else {
+        Ok(Picture::new(rows, cols))
+    }
+}
+
+/// Draws the answer to one case, and returns its count if it has one.
+fn read_answer(puzzle: &dyn Puzzle, board: &Grid, answer: &mut Words, picture: &mut Picture) -> Option<u64> {
+    let count = answer.number("a count").inspect_err(|fault| picture.add_fault(fault)).ok();
+    puzzle.draw_list(board, count.unwrap_or(0), answer, picture);
+    count
 }

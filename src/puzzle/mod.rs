@@ -6,11 +6,14 @@
 mod generate;
 mod judge;
 mod picture;
+mod problem;
 mod validate;
 
 pub use generate::{Family, Recipe, Test};
 pub use judge::{Judge, Rejection, Verdict};
 pub use picture::{Ink, Mark, Picture, Tile};
+pub use problem::Problem;
+pub(crate) use validate::subtask_of_folder;
 pub use validate::{Limits, Subtask, validate};
 
 use std::error::Error;
@@ -49,6 +52,14 @@ pub trait Puzzle: Sync {
     /// Checks moves such as [`Solve::write_moves`] lists: played in order, they must solve the board.
     fn check_moves(&self, _board: &Grid, _moves: &[Cell]) -> Result<(), BoardError> {
         Ok(())
+    }
+
+    /// Reads a list of `size` items, right or wrong, and draws it on the board with its faults.
+    fn draw_list(&self, _board: &Grid, _size: u64, _answer: &mut Words, _picture: &mut Picture) {}
+
+    /// The puzzle as a contest problem, if it can be packaged for a judge.
+    fn problem(&self) -> Option<&'static Problem> {
+        None
     }
 
     /// The judge's limits, if the puzzle has a judge.

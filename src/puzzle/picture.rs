@@ -4,8 +4,11 @@ use std::ops::Range;
 
 use crate::grid::Cell;
 
+const MOST_FAULTS: usize = 8;
+
 /// The background of a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Ink {
     /// Nothing in particular.
     #[default]
@@ -14,6 +17,8 @@ pub enum Ink {
     Solid,
     /// One of a cycle of colours, which tell groups of cells apart.
     Group(usize),
+    /// A cell at which an answer is wrong.
+    Fault,
 }
 
 /// A move of the solution, shown on its cell.
@@ -44,6 +49,7 @@ pub struct Tile {
 
 /// A rectangle of a board, with its solution.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Picture {
     /// The rows of the board that it covers.
     pub rows: Range<usize>,
@@ -57,13 +63,24 @@ pub struct Picture {
     pub legend: Vec<(Tile, &'static str)>,
     /// The answer, in words.
     pub caption: String,
+    /// The first few faults of the answer that is drawn, in words.
+    pub faults: Vec<String>,
 }
 
 impl Picture {
     /// A picture of plain tiles.
     pub fn new(rows: Range<usize>, cols: Range<usize>) -> Self {
         let tiles = vec![Tile::default(); rows.len() * cols.len()];
-        Self { rows, cols, tiles, lines: Vec::new(), legend: Vec::new(), caption: String::new() }
+        Self { rows, cols, tiles, lines: Vec::new(), legend: Vec::new(), caption: String::new(), faults: Vec::new() }
+    }
+
+    /// Notes a fault of the answer, unless enough are noted to fill a legend.
+    pub fn add_fault(&mut self, fault: impl std::fmt::Display) {
+        match self.faults.len() {
+            ..MOST_FAULTS => self.faults.push(fault.to_string()),
+            MOST_FAULTS => self.faults.push("and more".into()),
+            _ => {}
+        }
     }
 
     /// The cells that it covers, in row-major order.

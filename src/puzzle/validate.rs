@@ -4,10 +4,12 @@
 
 use std::io::Read;
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use super::{BoardError, Puzzle, alphabets};
 use crate::format::{self, Fault, Place, Reader, decimal, plural};
 use crate::grid::{Cell, Grid};
+use crate::paths;
 
 /// What a judge promises about its inputs.
 #[derive(Debug)]
@@ -68,6 +70,18 @@ pub fn validate<'a>(
         exact.splice(..0, count);
     }
     if text == exact { Ok((puzzle, text.len())) } else { Err(first_difference(&text, &exact)) }
+}
+
+/// The number of a file's nearest folder that is named like `subtask2`.
+pub(crate) fn subtask_of_folder(file: &Path) -> Option<usize> {
+    let folder = file.parent()?;
+    let here = folder.file_name().is_none().then(|| paths::real(folder));
+    let names = here.as_deref().and_then(Path::file_name).into_iter().chain(folder.iter().rev());
+    names
+        .filter_map(|name| {
+            name.to_str()?.to_ascii_lowercase().strip_prefix("subtask")?.trim_start_matches(['_', '-']).parse().ok()
+        })
+        .next()
 }
 
 fn check_size(limits: &Limits, board: &Grid, case: usize, header: Place) -> Result<(), Fault> {

@@ -27,6 +27,8 @@ mod interval;
 mod markdown;
 mod picture;
 mod run;
+#[cfg(all(feature = "cli", unix))]
+mod standings;
 mod summary;
 mod table;
 mod text;
@@ -45,6 +47,8 @@ pub use growth::Growth;
 pub use picture::{picture_as_svg, picture_as_text};
 use run::Run;
 use serde::Serialize;
+#[cfg(all(feature = "cli", unix))]
+pub(crate) use standings::Standings;
 pub use summary::Summary;
 pub use text::closing_summary;
 pub use units::count_of;

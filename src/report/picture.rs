@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use askama::Template;
 
+use crate::format::printable;
 use crate::grid::Cell;
 use crate::puzzle::{Ink, Mark, Picture, Tile};
 
@@ -21,6 +22,7 @@ const GROUPS: [(&str, u8); 8] = [
 ];
 const PLAIN: (&str, u8) = ("#f7f8fa", 255);
 const SOLID: (&str, u8) = ("#2b3445", 237);
+const FAULT: (&str, u8) = ("#f0596b", 203);
 
 /// The side of a cell in the SVG.
 const SIDE: usize = 24;
@@ -30,6 +32,7 @@ fn colour(ink: Ink) -> (&'static str, u8) {
     match ink {
         Ink::Plain => PLAIN,
         Ink::Solid => SOLID,
+        Ink::Fault => FAULT,
         Ink::Group(group) => GROUPS[group % GROUPS.len()],
     }
 }
@@ -37,6 +40,9 @@ fn colour(ink: Ink) -> (&'static str, u8) {
 /// Two characters for a tile, which makes it about square.
 fn tile_as_text(tile: Tile, in_colour: bool, out: &mut String) {
     let glyphs = match (tile.mark, tile.text, tile.ink) {
+        (Some(Mark::Right), _, Ink::Fault) => ['!', '→'],
+        (Some(Mark::Down), _, Ink::Fault) => ['↓', '!'],
+        (Some(Mark::RightAndDown), _, Ink::Fault) => ['!', '!'],
         (Some(Mark::Right), ..) => [' ', '→'],
         (Some(Mark::Down), ..) => ['↓', ' '],
         (Some(Mark::RightAndDown), ..) => ['↓', '→'],
@@ -49,7 +55,7 @@ fn tile_as_text(tile: Tile, in_colour: bool, out: &mut String) {
         (None, None, _) => ['.', ' '],
     };
     if in_colour {
-        let text = if tile.ink == Ink::Solid {
+        let text = if matches!(tile.ink, Ink::Solid | Ink::Fault) {
             "1;38;5;231"
         } else if tile.mark.is_some() {
             "1;38;5;160"
@@ -61,11 +67,29 @@ fn tile_as_text(tile: Tile, in_colour: bool, out: &mut String) {
     out.extend(glyphs);
 }
 
-/// A picture as lines of text with a legend, `in_colour` or plain.
+/// The lines above the board: every tenth column's number, and then each column's last digit.
+fn column_numbers(picture: &Picture) -> [String; 2] {
+    let (mut tens, mut units) = (String::new(), String::new());
+    for (index, number) in (picture.cols.start + 1..=picture.cols.end).enumerate() {
+        let has_room_before_ten = index == 0 && number > 10 && 2 * (10 - number % 10) > number.to_string().len();
+        if number.is_multiple_of(10) || has_room_before_ten {
+            tens = format!("{tens:width$}{number}", width = 2 * index);
+        }
+        let _ = write!(units, "{} ", number % 10);
+    }
+    [tens, units]
+}
+
+/// A picture as lines of text with row and column numbers and a legend, `in_colour` or plain.
 pub fn picture_as_text(picture: &Picture, in_colour: bool) -> String {
     let reset = if in_colour { "\x1b[0m" } else { "" };
     let mut out = format!("{}\n\n", picture.caption);
-    for row in picture.tiles.chunks(picture.cols.len().max(1)) {
+    let width = picture.rows.end.to_string().len();
+    for line in column_numbers(picture).iter().filter(|line| !line.is_empty()) {
+        let _ = writeln!(out, "{:width$}  {}", "", line.trim_end());
+    }
+    for (number, row) in (picture.rows.start + 1..).zip(picture.tiles.chunks(picture.cols.len().max(1))) {
+        let _ = write!(out, "{number:>width$}  ");
         row.iter().for_each(|&tile| tile_as_text(tile, in_colour, &mut out));
         out.truncate(if in_colour { out.len() } else { out.trim_end_matches(' ').len() });
         let _ = writeln!(out, "{reset}");
@@ -74,6 +98,9 @@ pub fn picture_as_text(picture: &Picture, in_colour: bool) -> String {
     for &(tile, meaning) in &picture.legend {
         tile_as_text(tile, in_colour, &mut out);
         let _ = writeln!(out, "{reset} {meaning}");
+    }
+    if !picture.faults.is_empty() {
+        let _ = writeln!(out, "\n{}", picture.faults.iter().map(|it| printable(it)).collect::<Vec<_>>().join("\n"));
     }
     out
 }
@@ -94,7 +121,7 @@ struct Svg<'a> {
     /// A centre and its text.
     digits: Vec<(usize, usize, char)>,
     rulers: Vec<(usize, usize, usize)>,
-    legend: Vec<(usize, usize, &'static str)>,
+    legend: Vec<(usize, usize, &'a str)>,
 }
 
 impl Svg<'_> {
@@ -147,7 +174,8 @@ pub fn picture_as_svg(picture: &Picture) -> String {
     }
     let text_width = |text: &str| text.chars().count() * 15 / 2;
     let widest_key = picture.legend.iter().map(|(_, meaning)| 2 * SIDE + text_width(meaning)).max().unwrap_or(0);
-    let width = (picture.cols.len() * SIDE).max(text_width(&picture.caption) * 6 / 5).max(widest_key);
+    let widest_fault = picture.faults.iter().map(|fault| text_width(fault)).max().unwrap_or(0);
+    let width = (picture.cols.len() * SIDE).max(text_width(&picture.caption) * 6 / 5).max(widest_key).max(widest_fault);
     let (mut x, mut y) = (0, top + picture.rows.len() * SIDE + 16);
     for &(tile, meaning) in &picture.legend {
         if x > 0 && x + SIDE + 8 + text_width(meaning) > width {
@@ -156,6 +184,10 @@ pub fn picture_as_svg(picture: &Picture) -> String {
         svg.add(tile, left + x, y);
         svg.legend.push((left + x + SIDE + 7, y + SIDE / 2, meaning));
         x += 2 * SIDE + text_width(meaning);
+    }
+    for fault in &picture.faults {
+        y += SIDE;
+        svg.legend.push((left, y + SIDE / 2 + 6, fault));
     }
     svg.size = (left + width + SIDE, y + SIDE + 16);
     svg.render().expect("rendering to memory cannot fail") + "\n"

@@ -67,7 +67,7 @@ pub(crate) fn file_field(name: &str) -> Vec<u8> {
     field
 }
 
-fn is_formula(text: &str) -> bool {
+pub(crate) fn is_formula(text: &str) -> bool {
     text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r'])
 }
 

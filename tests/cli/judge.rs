@@ -13,6 +13,7 @@ fn judge() -> Sandbox {
         ("half", "2\n2 1 DESNO\n1 2 DOLJE\n"),
         ("wrong", "3\n"),
         ("junk", "\0\u{80}NaN"),
+        ("mines", MINES),
         ("feedback/.keep", ""),
     ])
 }
@@ -40,7 +41,6 @@ fn the_checker_names_each_fault() {
         sandbox.exits(code, "gridmatch check in out").says(message);
         sandbox.exits(with_partial, "gridmatch check --testset tests --group 1 in out ans --partial");
     }
-    sandbox.write("mines", MINES);
     for (output, code) in [("2 9", 0), ("2\n8\n", 1), ("2\n", 2), ("2\n9\n9\n", 2)] {
         sandbox.write("out", output);
         sandbox.exits(code, "gridmatch check mines out --partial");
@@ -73,7 +73,17 @@ fn each_protocol_has_its_own_order_codes_and_streams() {
         assert_eq!(sandbox.files("feedback"), [".keep", "judgemessage.txt"]);
     }
     sandbox.exits(42, "gridmatch check --protocol kattis --partial in ans feedback/ < half");
-    assert_eq!(sandbox.read("feedback/score_multiplier.txt"), "0.5\n");
+    assert_eq!(sandbox.read("feedback/score.txt"), "0.5\n");
+    for (flags, output, score) in
+        [("--partial", "right", "1\n"), ("points=18", "right", "18\n"), ("points=5", "half", "2.5\n")]
+    {
+        sandbox.exits(42, &format!("gridmatch check --protocol kattis in ans feedback {flags} < {output}"));
+        assert_eq!(sandbox.read("feedback/score.txt"), score);
+    }
+    sandbox.exits(43, "rm feedback/score.txt; gridmatch check --protocol kattis --partial in ans feedback < wrong");
+    assert_eq!(sandbox.files("feedback"), [".keep", "judgemessage.txt"]);
+    assert_eq!(sandbox.ok("gridmatch check --protocol cms in ans half batch").stdout, "0.5\n");
+    assert_eq!(sandbox.exits(1, "gridmatch check --protocol dmoj in half").stdout, "cell (3, 3) stays empty\n");
     sandbox.exits(42, "tr A-Z a-z < ans | gridmatch check --protocol kattis in ans feedback");
     sandbox.exits(43, "tr A-Z a-z < ans | gridmatch check --protocol kattis in ans feedback case_sensitive");
     sandbox.exits(1, "gridmatch check in half ans report");
@@ -97,14 +107,60 @@ fn the_judges_own_faults_are_never_the_contestants() {
         "in",
         "",
         "--frobnicate in right",
-        "--puzzle minesrev in right",
+        "--puzzle skandi mines right",
         "in right ans in",
         "--protocol cms in half right",
         "--protocol coci in ans",
+        "--protocol cms in ans right two words",
+        "--protocol dmoj junk right",
+        "--protocol kattis in ans feedback points=NaN < right",
         "--protocol kattis in wrong feedback < right",
         "--protocol kattis in ans absent < right",
     ] {
         assert_eq!(sandbox.exits(3, &format!("gridmatch check {arguments}")).stdout, "");
+    }
+}
+
+#[test]
+fn a_report_replaces_only_an_empty_file_or_a_report() {
+    let sandbox = judge();
+    for other in [
+        SKANDI,
+        SKANDI_ANSWER,
+        "3\n",
+        "my notes\n",
+        "line 1, column 2: a note\nand more\n",
+        "<?xml version=\"1.0\"?><a/>",
+    ] {
+        sandbox.write("report", other);
+        sandbox.write("feedback/judgemessage.txt", other);
+        let ran = sandbox.exits(3, "gridmatch check in right ans report");
+        assert!(ran.stderr.starts_with("FAIL cannot write the report report: it holds something else"));
+        sandbox.exits(3, "ln -sf report link; gridmatch check in right ans link -appes");
+        sandbox.exits(3, "gridmatch check --protocol kattis in ans feedback < right");
+        assert_eq!([sandbox.read("report"), sandbox.read("feedback/judgemessage.txt")], [other, other]);
+    }
+    sandbox.exits(3, ": > empty; gridmatch check in empty ans ./empty");
+    sandbox.write("two", [SKANDI, SKANDI].concat());
+    sandbox.ok(": > report; cat ans ans > two.ans; cat half ans > two.out; mkdir folder");
+    // Each kind of report is replaced by the next.
+    for (code, arguments) in [
+        (0, "in right ans report"),
+        (7, "--partial in half ans report"),
+        (1, "in half ans report"),
+        (1, "two two.out two.ans report"),
+        (1, "in wrong ans report"),
+        (2, "in absent ans report"),
+        (3, "junk right ans report"),
+        (3, "absent right ans report"),
+        (3, "in folder ans report"),
+        (3, "in right wrong report"),
+        (2, "in junk ans report -appes"),
+        (0, "in right ans report"),
+    ] {
+        let before = sandbox.read("report");
+        sandbox.exits(code, &format!("gridmatch check {arguments}"));
+        assert_ne!(sandbox.read("report"), before, "{arguments}");
     }
 }
 
@@ -224,7 +280,7 @@ fn a_seed_gives_the_same_bytes_everywhere() {
     });
     assert_eq!(
         hashes,
-        ["e15c5b13f097586b", "ff0fae02fa16bc3f", "fcd9d0a3b0a99d1e", "b166894eb360d6c3", "1ed9666d8caad305"]
+        ["e15c5b13f097586b", "ff0fae02fa16bc3f", "fcd9d0a3b0a99d1e", "62382e54e2c5fd81", "f6db6aa9bb9657da"]
     );
 }
 

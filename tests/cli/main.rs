@@ -8,12 +8,15 @@ mod jsonl;
 mod judge;
 mod limits;
 mod manual;
+mod package;
 mod reading;
 mod report;
 mod safety;
 mod sandbox;
 mod show;
+mod solutions;
 mod solve;
+mod stress;
 
 /// Two MINESREV boards and their answer.
 const MINES: &str = "2\n1 3\n*..\n3 3\n...\n.*.\n...\n";

@@ -31,7 +31,20 @@ fn every_example_in_the_manual_runs() {
 #[test]
 fn each_help_fits_a_screen_and_ends_with_examples() {
     let sandbox = Sandbox::with(&[]);
-    for command in ["", "solve", "verify", "check", "validate", "gen", "report", "show", "completions"] {
+    for command in [
+        "",
+        "solve",
+        "verify",
+        "check",
+        "validate",
+        "gen",
+        "judge",
+        "stress",
+        "package",
+        "report",
+        "show",
+        "completions",
+    ] {
         let help = sandbox.ok(&format!("gridmatch {command} --help")).stdout;
         assert!(help.lines().count() <= 36 && help.lines().all(|line| line.chars().count() <= 110), "{help}");
         assert!(help.split("\n\n").last().unwrap().starts_with("Examples:\n  gridmatch "), "{help}");

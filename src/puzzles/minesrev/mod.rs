@@ -8,6 +8,7 @@ mod certify;
 mod draw;
 mod generate;
 mod play;
+mod problem;
 mod regions;
 mod solve;
 
@@ -16,7 +17,7 @@ pub use solve::{Solution, Solver};
 
 use crate::format::decimal;
 use crate::grid::{Grid, Symbols};
-use crate::puzzle::{BoardError, Counts, Family, Limits, Picture, Puzzle, Solve, Test};
+use crate::puzzle::{BoardError, Counts, Family, Limits, Picture, Problem, Puzzle, Solve, Test};
 use crate::threads;
 
 /// The puzzle. On its [`Grid`], a set cell is a mine.
@@ -42,6 +43,10 @@ impl Puzzle for Minesrev {
 
     fn memory_needed(&self, board: &Grid, certify: bool) -> usize {
         Solver::memory_needed(board, certify)
+    }
+
+    fn problem(&self) -> Option<&'static Problem> {
+        Some(&problem::PROBLEM)
     }
 
     fn limits(&self) -> Option<&'static Limits> {

@@ -11,45 +11,89 @@ use crate::simd;
 
 const KEYWORDS: [&[u8; 5]; 2] = [b"DESNO", b"DOLJE"];
 
-/// Reads `size` questions, and checks that they exist and fill the board.
-pub(super) fn check_questions(board: &Grid, size: usize, answer: &mut Words) -> Result<(), Rejection> {
-    let mut open = Vec::new();
-    board.cell_mask(&mut open);
-    update(&mut open, board.words(), |cell, filled| cell & !filled);
-    // The first cell of each word, for either direction.
-    let mut words = [vec![0; open.len()], vec![0; open.len()]];
-    for _ in 0..size {
+/// The questions that an answer has asked so far.
+pub(super) struct Asked<'a> {
+    board: &'a Grid,
+    /// The board's empty cells.
+    open: Vec<u64>,
+    /// The first cell of each word, across and down.
+    words: [Vec<u64>; 2],
+}
+
+/// A question as a contestant wrote it. It need not exist.
+#[derive(Clone, Copy)]
+pub(super) struct Question {
+    row: u64,
+    col: u64,
+    pub(super) is_down: bool,
+}
+
+impl Question {
+    #[inline]
+    pub(super) fn read(answer: &mut Words) -> Result<Self, Fault> {
         let (row, col) = (answer.number("a row")?, answer.number("a column")?);
-        let direction = answer.keyword("DESNO or DOLJE", &KEYWORDS)?;
-        let is_inside = (1..=board.rows() as u64).contains(&row) && (1..=board.cols() as u64).contains(&col);
-        let why_not = if is_inside {
-            let position = (row as usize - 1) * board.stride() + col as usize - 1;
+        Ok(Self { row, col, is_down: answer.keyword("DESNO or DOLJE", &KEYWORDS)? == 1 })
+    }
+
+    /// Its cell, if that is on the board.
+    #[inline]
+    pub(super) fn cell(self, board: &Grid) -> Option<Cell> {
+        let is_inside = (1..=board.rows() as u64).contains(&self.row) && (1..=board.cols() as u64).contains(&self.col);
+        is_inside.then(|| Cell { row: self.row as usize - 1, col: self.col as usize - 1 })
+    }
+}
+
+impl<'a> Asked<'a> {
+    pub(super) fn new(board: &'a Grid) -> Self {
+        let mut open = Vec::new();
+        board.cell_mask(&mut open);
+        update(&mut open, board.words(), |cell, filled| cell & !filled);
+        Self { board, words: [vec![0; open.len()], vec![0; open.len()]], open }
+    }
+
+    /// Asks the question that `answer` gave last, or says why it does not exist.
+    #[inline]
+    pub(super) fn ask(&mut self, question: Question, answer: &Words) -> Result<(), Fault> {
+        let (board, direction) = (self.board, usize::from(question.is_down));
+        let why_not = if let Some(Cell { row, col }) = question.cell(board) {
+            let position = row * board.stride() + col;
             let first = position + [1, board.stride()][direction];
             if !bits::get(board.words(), position) {
                 "that cell is empty"
-            } else if first >= open.len() * 64 || !bits::get(&open, first) {
+            } else if first >= self.open.len() * 64 || !bits::get(&self.open, first) {
                 "no empty cell follows it"
             } else {
-                bits::set(&mut words[direction], first);
-                continue;
+                bits::set(&mut self.words[direction], first);
+                return Ok(());
             }
         } else {
             "that cell is outside the board"
         };
-        let keyword = KEYWORDS[direction].escape_ascii();
-        return Err(Rejection::wrong(answer.fault(format!("({row}, {col}) has no {keyword} question: {why_not}"))));
+        let (Question { row, col, .. }, keyword) = (question, KEYWORDS[direction].escape_ascii());
+        Err(answer.fault(format!("({row}, {col}) has no {keyword} question: {why_not}")))
     }
-    let mut empty = open.clone();
-    dispatch!(simd::level(), simd => {
-        for (runs, words) in axes(simd, &open, board.stride()).into_iter().zip(&mut words) {
-            runs.fill(words);
-            update(&mut empty, words, |empty, filled| empty & !filled);
-        }
-    });
-    match bits::ones(&empty).next() {
-        Some(position) => Err(Rejection::wrong(Fault::new(format!("cell {} stays empty", board.cell_at(position))))),
-        None => Ok(()),
+
+    /// Checks that the words fill the board.
+    pub(super) fn finish(mut self) -> Result<(), Fault> {
+        let mut empty = self.open.clone();
+        dispatch!(simd::level(), simd => {
+            for (runs, words) in axes(simd, &self.open, self.board.stride()).into_iter().zip(&mut self.words) {
+                runs.fill(words);
+                update(&mut empty, words, |empty, filled| empty & !filled);
+            }
+        });
+        let first = bits::ones(&empty).next().map(|position| self.board.cell_at(position));
+        first.map_or(Ok(()), |cell| Err(Fault::new(format!("cell {cell} stays empty"))))
     }
+}
+
+/// Reads `size` questions, and checks that they exist and fill the board.
+pub(super) fn check_questions(board: &Grid, size: usize, answer: &mut Words) -> Result<(), Rejection> {
+    let mut asked = Asked::new(board);
+    for _ in 0..size {
+        asked.ask(Question::read(answer)?, answer).map_err(Rejection::wrong)?;
+    }
+    asked.finish().map_err(Rejection::wrong)
 }
 
 pub(super) static LIMITS: Limits = Limits {

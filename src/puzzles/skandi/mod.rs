@@ -11,6 +11,7 @@ mod generate;
 mod kernel;
 mod memory;
 mod plane;
+mod problem;
 mod solution;
 mod solve;
 mod spans;
@@ -23,7 +24,7 @@ pub use solve::Solver;
 
 use crate::format::Words;
 use crate::grid::{Grid, Symbols};
-use crate::puzzle::{BoardError, Counts, Family, Limits, LongAnswer, Picture, Puzzle, Rejection, Solve, Test};
+use crate::puzzle::{BoardError, Counts, Family, Limits, LongAnswer, Picture, Problem, Puzzle, Rejection, Solve, Test};
 
 /// The puzzle. On its [`Grid`], a set cell is a filled one.
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +53,14 @@ impl Puzzle for Skandi {
 
     fn check_list(&self, board: &Grid, size: usize, answer: &mut Words) -> Result<(), Rejection> {
         check::check_questions(board, size, answer)
+    }
+
+    fn draw_list(&self, board: &Grid, size: u64, answer: &mut Words, picture: &mut Picture) {
+        draw::draw_list(board, size, answer, picture);
+    }
+
+    fn problem(&self) -> Option<&'static Problem> {
+        Some(&problem::PROBLEM)
     }
 
     fn limits(&self) -> Option<&'static Limits> {
