@@ -12,7 +12,7 @@ fn messy() -> Sandbox {
         ("d/01.a", SKANDI_ANSWER),
         ("d/UP.IN", MINES),
         ("d/VERSION", "1\n"),
-        ("d/README.md", "# Tests\n\nSome words.\n\nMore.\nAnd more.\nStill more.\n2 2\n11\n10\n"),
+        ("d/README.md", "# Tests\n\nSome words.\n\nMore.\nAnd more.\nStill more.\n"),
         ("d/board.txt", "A title\n*..\n...\n"),
         ("d/counts.txt", "76\n110\n10\n"),
         ("d/grid.csv", "1,1\r\n1,0\r\n"),
@@ -29,14 +29,15 @@ fn messy() -> Sandbox {
 #[test]
 fn a_messy_folder_needs_no_flags() {
     let sandbox = messy();
-    for skipped in ["9 skipped", "10 skipped"] {
-        sandbox.ok("gridmatch solve d -o d/out").says("6 files").says(skipped);
+    // The second walk also meets the first run's answers, its table and its record.
+    for (skipped, answers) in [("6 skipped", "not solved: 3 answers"), ("8 skipped", "not solved: 9 answers")] {
+        sandbox.ok("gridmatch solve d -o d/out").says("6 files").says(skipped).says(answers);
         assert_eq!(
             sandbox.answers("d/out"),
             ["01.out", "UP.OUT", "board.txt.out", "grid.csv.out", "output/output0.txt", "skandi.out.1a"]
         );
-        sandbox.write("d/out/stray.in", "x");
-        sandbox.ok("gridmatch solve d --dry-run").says("skip   d/out (gridmatch's own output folder)");
+        sandbox.write("d/out/stray.in", MINES);
+        sandbox.ok("gridmatch solve d --dry-run").says("solve  d/out/stray.in");
         sandbox.ok("rm d/out/stray.in");
     }
     sandbox.exits(1, "gridmatch solve d/README.md d/counts.txt -o named").says("d/counts.txt:");
@@ -63,7 +64,12 @@ fn globs_choose_files_as_gitignore_does() {
     let sandbox = Sandbox::with(&[("d/1.in", MINES), ("d/a/1.in", MINES), ("d/a/2.in", MINES), ("d/a/b/1.in", MINES)]);
     for (index, (flags, answers)) in [
         ("--include 1.in", &["1.out", "a/1.out", "a/b/1.out"][..]),
-        ("--include './d/a/*.in'", &["a/1.out", "a/2.out"]),
+        ("--include './a/*.in'", &["a/1.out", "a/2.out"]),
+        ("--exclude /1.in --exclude d", &["a/1.out", "a/2.out", "a/b/1.out"]),
+        ("--exclude '*.in' --exclude '!2.in'", &["a/2.out"]),
+        ("--exclude a/ --exclude '!2.in' --exclude 1.in/", &["1.out"]),
+        ("--include '**/b/**' --include 2.in", &["a/2.out", "a/b/1.out"]),
+        ("--include '!1.in'", &["a/2.out"]),
         ("--exclude b", &["1.out", "a/1.out", "a/2.out"]),
         ("--include a --exclude '1*'", &["a/2.out"]),
     ]
@@ -169,7 +175,7 @@ fn bad_archives_are_errors_and_write_nowhere_else() {
     let ran = sandbox.exits(1, "gridmatch solve d").says("7 failures").says("its name leads out of the archive");
     ran.says("b.in: cannot be read: the archive is damaged")
         .says("cut.in.gz: cannot be read: it is no whole gzip file");
-    assert_eq!((sandbox.answers("outputs"), sandbox.files(".").len()), (vec!["t.zip/fine.out".into()], before + 4));
+    assert_eq!((sandbox.answers("outputs"), sandbox.files(".").len()), (vec!["t.zip/fine.out".into()], before + 3));
 }
 
 #[test]
@@ -192,11 +198,107 @@ fn answers_can_go_beside_their_inputs() {
     let sandbox = Sandbox::with(&[("d/x.in", MINES), ("d/input/input0.txt", MINES)]);
     sandbox.ok("gridmatch solve d/input --in-place && gridmatch solve d/x.in --in-place --answer-ext ans");
     assert_eq!(sandbox.files("d"), ["input/input0.txt", "output/output0.txt", "x.ans", "x.in"]);
-    assert_eq!(sandbox.files("outputs"), [".gridmatch-outputs", "results.csv", "run.json"]);
+    assert_eq!(sandbox.files("outputs"), ["results.csv", "run.json"]);
     sandbox.ok("gridmatch verify d && gridmatch verify d/input d/x.in && gridmatch verify d/*");
     sandbox.ok(
         "rm d/output/*; cd d/input && gridmatch solve . --in-place -o ../../outputs && gridmatch verify input0.txt",
     );
     assert_eq!(sandbox.read("d/output/output0.txt"), MINES_ANSWER);
-    sandbox.ok("tar czf d/all.tar.gz d/x.in && gridmatch solve d --dry-run").says("skip   d/all.tar.gz");
+}
+
+#[test]
+fn every_naming_scheme_is_written_and_judged() {
+    // Read as a board, this answer would be a Skandi one.
+    let (board, answer) = ("2\n1 10\n**********\n1 11\n***********\n", "10\n11\n");
+    for (input, written, others) in [
+        ("in1.txt", "out1.txt", &["ans1.txt", "in1.txt.out"][..]),
+        ("in/a.txt", "out/a.txt", &[]),
+        ("in/input1.txt", "out/output1.txt", &["in/output1.txt"]),
+        ("input0.txt", "output0.txt", &["answer0.txt", "output0.ans"]),
+        ("ts1_input.txt", "ts1_output.txt", &[]),
+        ("I.1", "O.1", &[]),
+        ("A.INP", "A.OUT", &["a.ans"]),
+        ("001.dat", "001.ans", &["001.out"]),
+        ("1.txt", "1.out", &["1.txt.out"]),
+        ("1.in", "1.out", &["1.ok", "1.res", "1.diff", "1.sol"]),
+        ("01", "01.out", &["01.a"]),
+    ] {
+        let sandbox = Sandbox::with(&[(&format!("t/{input}"), board)]);
+        sandbox.ok("gridmatch solve t --in-place && gridmatch solve t -o o && gridmatch verify t --answers o");
+        assert_eq!([sandbox.read(format!("t/{written}")), sandbox.read(format!("o/{written}"))], [answer; 2]);
+        others.iter().for_each(|other| sandbox.write(format!("t/{other}"), answer));
+        sandbox.ok("gridmatch solve t -o o").says("1 file, 2 cases");
+        sandbox.ok(&format!("gridmatch verify t/{input} && gridmatch verify t")).says("1 input: 1 right");
+        for other in others.iter().chain([&written]) {
+            sandbox.write(format!("t/{other}"), "10\n99\n");
+            sandbox.exits(1, "gridmatch verify t").says(&format!("wrong answer in t/{other}"));
+        }
+    }
+}
+
+#[test]
+fn a_file_with_an_answer_is_an_input_whatever_it_holds() {
+    let files = [
+        ("t/01", SKANDI),
+        ("t/02", ""),
+        ("t/03", "words"),
+        ("t/03.a", "1\n"),
+        ("t/in/x.txt", "?"),
+        ("t/out/x.txt", "1\n"),
+    ];
+    let sandbox =
+        Sandbox::with(&[&files[..], &[("t/a", "a program"), ("t/a.in", SKANDI), ("t/a.out", SKANDI_ANSWER)]].concat());
+    sandbox.exits(1, "gridmatch validate t").says("5 inputs: 2 valid, 3 invalid; 1 other file skipped");
+    sandbox.exits(1, "gridmatch solve t/in").says("t/in/x.txt:1:1");
+}
+
+#[test]
+fn links_keep_their_names_and_cannot_make_a_walk_explode() {
+    let sandbox = Sandbox::with(&[("store/blob", SKANDI), ("w/.keep", "")]);
+    sandbox.ok("mkdir t; ln -s ../store/blob t/1.in; ln -s ../store/blob t/2.in; cd w; gridmatch solve ../t/*.in");
+    assert_eq!(sandbox.answers("w/outputs"), ["1.out", "2.out"]);
+    sandbox.ok("for i in $(seq 12); do mkdir -p s/$i; cp store/blob s/$i/x.in; for j in $(seq 12); do [ $i = $j ] || ln -s ../$j s/$i/to$j; done; done");
+    sandbox.ok("gridmatch solve s --no-answers").says("144 files");
+}
+
+#[test]
+fn answers_are_found_inside_a_wrapper_and_strays_are_named() {
+    let sandbox =
+        Sandbox::with(&[("t/1.in", SKANDI), ("t/s/2.in", MINES), ("in/7.txt", MINES), ("theirs/7.txt", MINES_ANSWER)]);
+    sandbox.zip(
+        "a.zip",
+        &[("README", "words"), ("v1/t/1.out", SKANDI_ANSWER), ("v1/t/s/2.ans", MINES_ANSWER), ("v1/t/3.out", "1\n")],
+    );
+    sandbox.ok("gridmatch verify t --answers a.zip").says("a.zip/v1/t/3.out: this answer has no input").says("2 right");
+    sandbox.ok("gridmatch verify in --answers theirs");
+    sandbox.exits(2, "gridmatch verify t --answers nowhere").says("does not exist");
+}
+
+#[test]
+fn a_list_names_the_inputs() {
+    let sandbox = Sandbox::with(&[
+        ("d/a b.in", MINES),
+        ("d/c", SKANDI),
+        ("d/e.in", MINES),
+        ("list", "\u{feff}d/a b.in\r\n\r\nd/c\r\n"),
+    ]);
+    sandbox.ok("gridmatch solve --files-from list && gridmatch verify --files-from list --answers outputs");
+    assert_eq!(sandbox.answers("outputs"), ["a b.out", "c.out"]);
+    sandbox.ok("find d -name '*.in' -print0 | gridmatch validate --files-from -").says("2 inputs");
+    sandbox.exits(1, "echo gone.in | gridmatch solve d/c --files-from -").says("gone.in: cannot be read");
+    sandbox.exits(2, "gridmatch solve --files-from - < /dev/null").says("the list of files is empty");
+}
+
+#[test]
+fn validate_knows_subtask_folders_and_duplicates() {
+    let wide = "2 11\n11111111111\n10000000000\n";
+    let sandbox = Sandbox::with(&[
+        ("s/subtask1/a.in", SKANDI),
+        ("s/subtask1/m.in", MINES),
+        ("s/subtask3/b.in", SKANDI),
+        ("s/subtask3/c.in", wide),
+    ]);
+    sandbox.ok("gridmatch validate s").says("s/subtask3/b.in: a duplicate of s/subtask1/a.in");
+    sandbox.exits(1, "mv s/subtask3 s/Subtask2; gridmatch validate s").says("s/Subtask2/c.in:");
+    sandbox.exits(1, "cd s/Subtask2; gridmatch validate c.in");
 }

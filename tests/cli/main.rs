@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod compare;
+mod containers;
 mod finding;
 mod jsonl;
 mod judge;
@@ -11,12 +12,14 @@ mod manual;
 mod package;
 mod reading;
 mod report;
+mod resume;
 mod safety;
 mod sandbox;
 mod show;
 mod solutions;
 mod solve;
 mod stress;
+mod stopping;
 
 /// Two MINESREV boards and their answer.
 const MINES: &str = "2\n1 3\n*..\n3 3\n...\n.*.\n...\n";

@@ -46,7 +46,7 @@ fn each_help_fits_a_screen_and_ends_with_examples() {
         "completions",
     ] {
         let help = sandbox.ok(&format!("gridmatch {command} --help")).stdout;
-        assert!(help.lines().count() <= 36 && help.lines().all(|line| line.chars().count() <= 110), "{help}");
+        assert!(help.lines().count() <= 40 && help.lines().all(|line| line.chars().count() <= 110), "{help}");
         assert!(help.split("\n\n").last().unwrap().starts_with("Examples:\n  gridmatch "), "{help}");
     }
 }

@@ -1,59 +1,83 @@
-//! Nothing is lost, and no file is ever seen half written.
+//! The one rule for files: only what gridmatch wrote, and nobody has changed, is replaced or removed.
 
-use std::fs::{File, OpenOptions};
-use std::io::Write;
 use std::os::unix::fs::MetadataExt;
-use std::process::Child;
-use std::time::Duration;
 
-use crate::sandbox::{Ran, Sandbox};
+use crate::sandbox::Sandbox;
 use crate::{MINES, MINES_ANSWER, SKANDI, SKANDI_ANSWER, SKANDI_OTHER};
 
 #[test]
-fn its_own_folder_is_kept_up_to_date() {
-    let sandbox = Sandbox::with(&[
-        ("inputs/a.in", MINES),
-        ("inputs/b.in", SKANDI),
-        ("inputs/c.in", MINES),
-        ("outputs/.gitkeep", ""),
-    ]);
-    sandbox.ok("gridmatch gen minesrev --size 3x3 --cases 9000 > inputs/long.in; gridmatch solve --clicks");
-    let identity = |name| sandbox.path(name).metadata().map(|it| (it.ino(), it.modified().unwrap())).unwrap();
-    let (unchanged, long) = (identity("outputs/a.out"), sandbox.read("outputs/long.out"));
-    sandbox.write("outputs/b.out", SKANDI_OTHER);
-    sandbox.write("inputs/c.in", "1\n1 2\n*\n");
-    for damaged in [&long[..long.len() - 2], &format!("{long}5\n"), &format!("{}x{}", &long[..9000], &long[9001..])] {
-        sandbox.write("outputs/long.out", damaged);
-        sandbox.exits(1, "gridmatch solve");
-        assert_eq!(sandbox.read("outputs/long.out"), long);
+fn its_own_answers_follow_their_inputs_wherever_the_folder_goes() {
+    for (place, answers) in [("-o p/o", "q/o"), ("--in-place", "q/d")] {
+        let sandbox =
+            Sandbox::with(&[("p/d/a.in", MINES), ("p/d/b.in", SKANDI), ("p/d/c.in", MINES), ("p/d/e", MINES)]);
+        sandbox.ok(&format!(
+            "gridmatch gen minesrev --size 3x3 --cases 9000 > p/d/long.in; gridmatch solve p/d {place}; cp -r p q"
+        ));
+        let identity = || {
+            sandbox.path(format!("{answers}/a.out")).metadata().map(|it| (it.ino(), it.modified().unwrap())).unwrap()
+        };
+        let (before, place) = (identity(), place.replace("p/", "q/"));
+        sandbox.write("q/d/b.in", MINES);
+        sandbox.write("q/d/c.in", "1\n1 2\n*\n");
+        sandbox.ok("sed -i '$s/.*/***/' q/d/long.in");
+        sandbox.exits(1, &format!("gridmatch solve q/d {place}")).says("Removed: 1 file");
+        assert_eq!((identity(), sandbox.read(format!("{answers}/b.out"))), (before, MINES_ANSWER.into()));
+        assert!(!sandbox.path(format!("{answers}/c.out")).exists());
+        sandbox.ok(&format!("gridmatch solve - < q/d/long.in | cmp - {answers}/long.out"));
+        sandbox.exits(1, &format!("echo words > q/d/e; gridmatch solve q/d {place}; test -e {answers}/e.out"));
     }
-    assert_eq!((identity("outputs/a.out"), sandbox.read("outputs/b.out")), (unchanged, SKANDI_ANSWER.into()));
-    sandbox.exits(1, "rm inputs/b.in; ln -s nowhere inputs/b.in; gridmatch solve");
-    assert_eq!(sandbox.answers("outputs"), [".gitkeep", "a.out", "long.out"]);
 }
 
 #[test]
-fn no_stale_answer_survives_in_its_own_folder() {
+fn a_wider_or_narrower_run_knows_the_earlier_ones_answers() {
+    let sandbox = Sandbox::with(&[("d/s/a.in", MINES)]);
+    for (paths, board, answer) in
+        [("d/s", SKANDI, SKANDI_ANSWER), ("d", MINES, MINES_ANSWER), ("d/s/a.in", SKANDI, SKANDI_ANSWER)]
+    {
+        sandbox.write("d/s/a.in", board);
+        sandbox.ok(&format!("gridmatch solve {paths} --in-place"));
+        assert_eq!(sandbox.read("d/s/a.out"), answer);
+    }
+}
+
+#[test]
+fn answers_under_other_names_go_only_when_they_are_stale() {
     let sandbox = Sandbox::with(&[
-        ("inputs/01", SKANDI),
         ("inputs/a.in", "1 4\n*...\n"),
         ("inputs/b.in", MINES),
         ("inputs/b", "words"),
         ("inputs/c.in", MINES),
     ]);
     sandbox.ok("gridmatch solve --answer-ext ans && gridmatch solve --clicks");
-    assert_eq!(sandbox.answers("outputs").len(), 11);
     sandbox.write("inputs/a.in", "1 4\n...*\n");
-    sandbox.ok(": > inputs/01; cp inputs/a.in inputs/c.in; gridmatch solve");
-    assert_eq!(sandbox.answers("outputs"), ["a.ans", "a.out", "b.ans", "b.out", "c.out"]);
-    sandbox.ok("gridmatch verify inputs --answers outputs").says("2 files not taken as input");
-    // A dangling link sorts after the input whose answer's name it would have, and must not remove it.
+    sandbox.ok("cp inputs/a.in inputs/c.in; gridmatch solve --exclude b.in").says("Removed: 3 files");
+    assert_eq!(sandbox.answers("outputs"), ["a.ans", "a.out", "b.ans", "b.clicks", "b.out", "c.out"]);
+    // A dangling link would have the same answer as a real input, and must not remove it.
     sandbox.exits(1, "ln -s nowhere inputs/c.in.gz; gridmatch solve -j1");
     assert!(sandbox.path("outputs/c.out").exists());
 }
 
 #[test]
-fn elsewhere_a_right_answer_stays_and_a_wrong_one_needs_overwrite() {
+fn files_that_it_never_wrote_or_that_were_edited_stay() {
+    let sandbox =
+        Sandbox::with(&[("d/a.in", MINES), ("d/b.in", SKANDI), ("d/s/c.in", MINES), ("jury/c.out", MINES_ANSWER)]);
+    sandbox.ok("mkdir o; ln -s ../jury o/s; gridmatch solve d -o o");
+    let theirs = [
+        ("o/a.sol", "x"),
+        ("o/a.clicks", "x"),
+        ("o/notes.out", "x"),
+        ("o/b.out", SKANDI_OTHER),
+        ("jury/c.out", MINES_ANSWER),
+    ];
+    theirs.iter().for_each(|(name, content)| sandbox.write(name, content));
+    sandbox.ok("gridmatch solve d -o o --prune");
+    sandbox.exits(1, "for it in d/*.in d/s/c.in; do echo '?' > $it; done; gridmatch solve d -o o --prune");
+    sandbox.exits(1, "rm d/b.in d/s/c.in; gridmatch solve d -o o --prune");
+    theirs.iter().for_each(|(name, content)| assert_eq!(sandbox.read(name), *content));
+}
+
+#[test]
+fn someone_elses_right_answer_stays_and_a_wrong_one_needs_overwrite() {
     for place in ["--in-place", "-o d"] {
         let inputs = [
             ("d/other.in", SKANDI),
@@ -88,66 +112,163 @@ fn another_programs_table_or_record_is_never_replaced() {
 }
 
 #[test]
+fn overwriting_keeps_the_permissions_and_makes_the_file_its_own() {
+    let sandbox = Sandbox::with(&[("d/a.in", MINES), ("d/a.out", "7\n")]);
+    sandbox.ok("chmod 640 d/a.out; gridmatch solve d --in-place --overwrite");
+    sandbox.write("d/a.in", SKANDI);
+    sandbox.ok("gridmatch solve d --in-place; ls -l d/a.out").says("-rw-r-----");
+    assert_eq!(sandbox.read("d/a.out"), SKANDI_ANSWER);
+}
+
+#[test]
+fn a_lost_or_damaged_ledger_only_makes_it_careful() {
+    for damage in [
+        "rm o/.gridmatch-*",
+        "sed -i 's/a.in/z.in/' o/.gridmatch-ledger",
+        "for it in o/.gridmatch-*; do echo junk > $it; done",
+    ] {
+        let sandbox = Sandbox::with(&[("d/a.in", MINES), ("d/b.in", MINES)]);
+        sandbox.ok(&format!("gridmatch solve d -o o; {damage}; gridmatch solve d -o o --resume --prune"));
+        sandbox.write("d/a.in", SKANDI);
+        sandbox.exits(1, "gridmatch solve d -o o").says("--overwrite");
+        sandbox.ok("rm d/a.in; gridmatch solve d -o o --prune");
+        assert_eq!(sandbox.read("o/a.out"), MINES_ANSWER);
+    }
+}
+
+#[test]
+fn an_edited_table_stays_until_overwrite() {
+    let sandbox = Sandbox::with(&[("a.in", MINES)]);
+    sandbox.ok("gridmatch solve a.in; rm outputs/run.json; gridmatch solve a.in; echo my note >> outputs/results.csv");
+    sandbox.exits(2, "gridmatch solve a.in").says("results.csv is not as gridmatch left it");
+    assert!(sandbox.read("outputs/results.csv").ends_with("my note\n"));
+    sandbox.ok("gridmatch solve a.in --overwrite --resume");
+    assert_eq!(sandbox.table("outputs/results.csv").len(), 2);
+}
+
+#[test]
+fn a_dry_run_lists_the_changes_that_the_run_then_makes() {
+    let inputs = ["d/same.in", "d/edited.in", "d/broken.in", "d/gone.in", "e/other.in"].map(|name| (name, MINES));
+    let sandbox = Sandbox::with(&inputs);
+    sandbox.ok("gridmatch solve e -o o && gridmatch solve d -o o --repeat 1 && rm d/gone.in && echo '?' > d/broken.in");
+    ["d/edited.in", "d/other.in"].iter().for_each(|name| sandbox.write(name, SKANDI));
+    sandbox.exits(1, "cp -r o before; gridmatch solve d -o o --dry-run").says("leave  o/gone.out (its input is gone");
+    let plan = sandbox.exits(1, "gridmatch solve d -o o --prune --dry-run").stdout;
+    let changes: Vec<_> =
+        plan.lines().filter(|line| line.starts_with("re")).map(|line| line.split(" (").next().unwrap()).collect();
+    let expected = [
+        "remove o/samples.csv",
+        "remove o/broken.out",
+        "replace o/edited.out",
+        "replace o/other.out",
+        "remove o/gone.out",
+    ];
+    assert_eq!(changes, expected);
+    sandbox.ok("diff -r o before");
+    sandbox
+        .exits(1, "gridmatch solve d -o o --prune")
+        .says("Removed: 3 files")
+        .says("Replaced: 1 answer of another input");
+    assert_eq!(sandbox.answers("o"), ["edited.out", "other.out", "same.out"]);
+}
+
+#[test]
+fn gen_follows_the_same_rule() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.ok("gridmatch gen skandi --size 3x3 --files 5 -o g; echo mine | tee g/2.in > g/5.in");
+    sandbox.exits(1, "gridmatch gen skandi --size 5x5 --files 3 -o g").says("g/2.in").says("1 file (g/4.in); --prune");
+    assert!(sandbox.read("g/1.in").starts_with("5 5") && sandbox.read("g/2.in") == "mine\n");
+    sandbox.ok("gridmatch gen skandi --size 5x5 --files 3 -o g --overwrite --prune").says("1 earlier file removed");
+    assert_eq!(sandbox.files("g"), ["1.in", "2.in", "3.in", "5.in"]);
+    sandbox.exits(2, "gridmatch gen skandi -o - || gridmatch solve g/1.in -o -").says("must name a folder");
+}
+
+#[test]
+fn a_folder_of_the_first_release_is_taken_over() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.ok("cp -R \"$CASES\"/release-0.1.0/. . && gridmatch report o");
+    let theirs = [("o/notes.out", "1\n"), ("o/a.ans", MINES_ANSWER), ("o/c.out", "mine\n"), ("g/notes.in", "mine\n")];
+    theirs.iter().for_each(|(name, content)| sandbox.write(name, content));
+    [("d/a.in", SKANDI), ("d/in1.txt", SKANDI), ("d/s/b.in", MINES)]
+        .iter()
+        .for_each(|(name, board)| sandbox.write(name, board));
+    sandbox.ok("rm d/c.in; gridmatch solve d -o o --dry-run").says("replace o/s/b.out").says("remove o/a.clicks");
+    sandbox.ok("gridmatch solve d -o o --prune && gridmatch gen skandi --size 4x4 --files 2 -o g --prune");
+    assert_eq!(sandbox.answers("o"), ["a.ans", "a.out", "c.out", "notes.out", "out1.txt", "s/b.out"]);
+    assert_eq!([sandbox.read("o/a.out"), sandbox.read("o/s/b.out")], [SKANDI_ANSWER, MINES_ANSWER]);
+    assert!(sandbox.read("g/2.in").starts_with("4 4"));
+    theirs.iter().for_each(|(name, content)| assert_eq!(sandbox.read(name), *content));
+}
+
+#[test]
 fn an_input_is_never_overwritten() {
     let sandbox = Sandbox::with(&[("d/x.in", MINES), ("d/x.txt", SKANDI), ("e/y.in", MINES), ("r/results.in", MINES)]);
     sandbox.exits(1, "gridmatch solve d --in-place --overwrite --answer-ext txt").says("inputs are never overwritten");
     sandbox.exits(2, "gridmatch solve d --in-place --overwrite --answer-ext in");
     sandbox.exits(1, "gridmatch solve r --answer-ext csv").says("keeps for itself");
-    // The same holds in gridmatch's own folder, through a link, and for an input that fails.
+    // The same holds through a link, and for an input that fails.
     sandbox.ok("gridmatch solve e -o own && cp d/x.txt own/y.out && ln -s ../own/y.out e/z.in");
-    sandbox.exits(1, "gridmatch solve e -o own").says("inputs are never overwritten");
+    sandbox.exits(1, "gridmatch solve e -o own --overwrite").says("inputs are never overwritten");
     sandbox.exits(1, "echo '?' > e/y.in; gridmatch solve e -o own");
     assert_eq!([sandbox.read("d/x.txt"), sandbox.read("own/y.out")], [SKANDI; 2]);
-    sandbox.exits(2, "gridmatch show d/x.in --svg d/x.in").says("holds something else");
-    sandbox.exits(2, "gridmatch report own --json own/run.json").says("holds something else");
-    assert_eq!(sandbox.read("d/x.in"), MINES);
-}
-
-/// Starts a run that is stuck in the middle of its first file, after it has finished its second.
-fn stuck_run(sandbox: &Sandbox) -> (Child, File) {
-    sandbox.ok("rm -f pipe.in; mkfifo pipe.in");
-    let child = sandbox.command("exec gridmatch solve pipe.in a.in -j2").spawn().unwrap();
-    let mut pipe = OpenOptions::new().write(true).open(sandbox.path("pipe.in")).unwrap();
-    pipe.write_all("1 1\n*\n".repeat(100_000).as_bytes()).unwrap();
-    while !sandbox.path("outputs/a.out").exists() {
-        std::thread::sleep(Duration::from_millis(5));
-    }
-    (child, pipe)
 }
 
 #[test]
-fn a_signal_leaves_whole_files_and_says_so() {
-    for (signal, code) in [("INT", 130), ("TERM", 143)] {
-        let sandbox = Sandbox::with(&[("a.in", MINES)]);
-        let (child, _pipe) = stuck_run(&sandbox);
-        sandbox.ok(&format!("kill -{signal} {}", child.id()));
-        assert_eq!(Ran::from(child.wait_with_output().unwrap()).says("interrupted").code, code);
-        assert_eq!(
-            (sandbox.answers("outputs"), sandbox.read("outputs/a.out")),
-            (vec!["a.out".into()], MINES_ANSWER.into())
-        );
-        assert!(
-            sandbox.column("outputs/results.csv", "file").ends_with(&["pipe.in", "a.in", "a.in"].map(String::from))
-        );
-        assert_eq!(sandbox.json("outputs/run.json")["completed"], false);
-        sandbox.exits(1, "gridmatch report outputs").says("it was interrupted");
-    }
-}
-
-#[test]
-fn a_folder_in_use_is_refused_and_a_killed_run_is_cleaned_up() {
-    let sandbox = Sandbox::with(&[("a.in", MINES)]);
-    let (mut child, _pipe) = stuck_run(&sandbox);
-    for flags in ["", "--shard 1/2"] {
-        sandbox.exits(2, &format!("gridmatch solve a.in {flags}")).says("outputs is in use by another run");
-    }
-    child.kill().and_then(|()| child.wait()).unwrap();
-    assert!(!sandbox.path("outputs/pipe.out").exists() && !sandbox.path("outputs/results.csv").exists());
-    sandbox.exits(1, "gridmatch report outputs").says("was killed");
-    // Where files cannot be made without a name, a killed run leaves ones like this.
-    sandbox.write("outputs/.gridmatch-part.AbC123", "half");
+fn pages_and_pictures_replace_only_their_own_kind() {
+    let theirs = [
+        ("p.json", "{\n  \"source\": \"mine\"\n}"),
+        ("p.html", "<!doctype html>\n<p>gridmatch"),
+        ("p.svg", "<svg ></svg>"),
+    ];
+    let sandbox = Sandbox::with(&[&theirs[..], &[("a.in", MINES)]].concat());
     sandbox.ok("gridmatch solve a.in");
-    assert_eq!(sandbox.answers("outputs"), ["a.out"]);
+    for (command, own) in [
+        ("report --json", "r.json"),
+        ("report --html", "r.html"),
+        ("report --markdown", "r.md"),
+        ("show a.in --svg", "r.svg"),
+    ] {
+        sandbox.ok(&format!("gridmatch {command} {own} && gridmatch {command} {own}"));
+        for other in [
+            "p.json",
+            "p.html",
+            "p.svg",
+            "a.in",
+            "outputs/run.json",
+            if own == "r.json" { "outputs/results.csv" } else { "r.json" },
+        ] {
+            sandbox.exits(2, &format!("gridmatch {command} {other}")).says("holds something else");
+        }
+    }
+    theirs.iter().for_each(|(name, content)| assert_eq!(sandbox.read(name), *content));
+}
+
+/// The filter is that of a virtual machine's shared folder: no hard links, and no flags for a rename.
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn a_file_system_without_hard_links_works() {
+    const NO_LINKS: &str = r#"
+        #include <errno.h>
+        #include <linux/filter.h>
+        #include <linux/seccomp.h>
+        #include <sys/prctl.h>
+        #include <sys/syscall.h>
+        #include <unistd.h>
+        #define REFUSE(call, error) BPF_JUMP(BPF_JMP | BPF_JEQ, call, 0, 1), BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | error)
+        int main(int count, char **words) {
+          struct sock_filter steps[] = {BPF_STMT(BPF_LD | BPF_ABS, 0), REFUSE(SYS_link, EPERM), REFUSE(SYS_linkat, EPERM),
+                                        REFUSE(SYS_renameat2, EINVAL), BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW)};
+          struct sock_fprog filter = {8, steps};
+          return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) || prctl(PR_SET_SECCOMP, 2, &filter) || execvp(words[1], words + 1);
+        }"#;
+    let sandbox = Sandbox::with(&[("no-links.c", NO_LINKS), ("a.in", MINES)]);
+    sandbox.ok("cc -o no-links no-links.c && ! ./no-links ln a.in b.in && ./no-links gridmatch solve a.in");
+    sandbox.write("a.in", SKANDI);
+    sandbox.ok("./no-links gridmatch solve a.in");
+    assert_eq!(
+        (sandbox.answers("outputs"), sandbox.read("outputs/a.out")),
+        (vec!["a.out".into()], SKANDI_ANSWER.into())
+    );
 }
 
 #[test]
@@ -157,7 +278,7 @@ fn no_room_is_an_error_and_never_a_short_file() {
         "gridmatch gen skandi --size 200x200 > answer.in; gridmatch gen minesrev --size 2x2 --cases 3000 > rows.in",
     );
     sandbox.exits(2, "ulimit -f 32; gridmatch solve answer.in -o a").says("cannot write a/answer.out");
-    assert_eq!(sandbox.files("a"), [".gridmatch-outputs", "results.csv", "run.json"]);
+    assert_eq!(sandbox.files("a"), ["results.csv", "run.json"]);
     sandbox.exits(2, "ulimit -f 32; gridmatch solve rows.in -o b").says("cannot write b/results.csv");
     assert!(!sandbox.path("b/results.csv").exists() && sandbox.json("b/run.json")["completed"] == false);
     if cfg!(target_os = "linux") {

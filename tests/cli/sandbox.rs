@@ -86,20 +86,27 @@ impl Sandbox {
         self.table(table).iter().map(|row| row[name].clone()).collect()
     }
 
-    /// Every file under a folder, hidden ones too, in order.
+    /// Every file under a folder in order. Hidden ones count too, but for gridmatch's ledgers and indexes.
     pub(crate) fn files(&self, folder: &str) -> Vec<String> {
         let walk = walkdir::WalkDir::new(self.path(folder)).sort_by_file_name().into_iter().map(Result::unwrap);
-        walk.filter(|it| !it.file_type().is_dir()).map(|it| it.relative_path().to_string_lossy().into()).collect()
+        let names = walk.filter(|it| !it.file_type().is_dir()).map(|it| it.relative_path().to_string_lossy().into());
+        names
+            .filter(|name: &String| !name.contains(".gridmatch-ledger") && !name.contains(".gridmatch-index"))
+            .collect()
     }
 
     /// The files under a folder, without those that every run writes.
     pub(crate) fn answers(&self, folder: &str) -> Vec<String> {
-        let is_answer = |name: &String| {
-            !["results.csv", "run.json"].contains(&name.as_str())
-                && !name.contains(".gridmatch-ledger")
-                && !name.contains(".gridmatch-index")
-        };
-        self.files(folder).into_iter().filter(is_answer).collect()
+        self.files(folder).into_iter().filter(|name| name != "results.csv" && name != "run.json").collect()
+    }
+
+    /// Waits for a program that runs in the background to write a file.
+    pub(crate) fn wait_for(&self, name: &str) {
+        let start = std::time::Instant::now();
+        while !self.path(name).exists() {
+            assert!(start.elapsed().as_secs() < 120, "{name} never came");
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
     }
 
     /// `$CASES` is the folder of sample files.

@@ -9,10 +9,10 @@ fn a_tree_is_mirrored_with_a_row_for_each_case() {
     assert_eq!([sandbox.read("outputs/a/2.out"), sandbox.read("outputs/a/10.out")], [MINES_ANSWER, SKANDI_ANSWER]);
     assert_eq!(
         sandbox.read("outputs/results.csv"),
-        "file,case,puzzle,rows,cols,status,answer,vertices,matching,parse_ns,solve_ns,write_ns,error\n\
-         inputs/a/2.in,1,minesrev,1,3,ok,2,1,0,,,,\n\
-         inputs/a/2.in,2,minesrev,3,3,ok,9,0,0,,,,\n\
-         inputs/a/10.in,1,skandi,3,3,ok,2,4,2,,,,\n"
+        "file,case,puzzle,rows,cols,status,answer,vertices,matching,parse_ns,solve_ns,write_ns,error,id,set_cells\n\
+         inputs/a/2.in,1,minesrev,1,3,ok,2,1,0,,,,,,1\n\
+         inputs/a/2.in,2,minesrev,3,3,ok,9,0,0,,,,,,1\n\
+         inputs/a/10.in,1,skandi,3,3,ok,2,4,2,,,,,,5\n"
     );
 }
 
@@ -22,7 +22,7 @@ fn the_run_is_recorded_and_timed() {
     assert_eq!(sandbox.ok("umask 022; gridmatch solve a.in -o out -j3 -q").stdout, "");
     let record = sandbox.json("out/run.json");
     assert_eq!(record["arguments"], serde_json::json!(["solve", "a.in", "-o", "out", "-j3", "-q"]));
-    assert_eq!([&record["format_version"], &record["threads"], &record["totals"]["cases"]], [1, 3, 2]);
+    assert_eq!([&record["format_version"], &record["threads"], &record["totals"]["cases"]], [2, 3, 2]);
     assert!(
         record["completed"] == true
             && record["simd"] == gridmatch::simd_level()
@@ -57,9 +57,9 @@ fn the_sample_files_give_their_answers_at_every_simd_level() {
         }
         sandbox.ok(&format!("{solve} more --clicks --no-timings -o {level}"));
         assert_eq!(sandbox.json(&format!("{level}/run.json"))["simd"], level);
-        sandbox.ok(&format!("diff -rq -x run.json {level} {}", gridmatch::simd_levels()[0]));
+        sandbox.ok(&format!("diff -rq -x run.json -x '.gridmatch-*' {level} {}", gridmatch::simd_levels()[0]));
         sandbox.ok(&format!(
-            "GRIDMATCH_SIMD={level} gridmatch gen skandi --suite -o {level}-suite && diff -rq {level}-suite more/s"
+            "GRIDMATCH_SIMD={level} gridmatch gen skandi --suite -o {level}-suite && diff -rq -x '.gridmatch-*' {level}-suite more/s"
         ));
     }
 }
@@ -85,7 +85,7 @@ fn a_giant_boards_answer_is_the_same_through_every_route() {
         assert!(sandbox.ok(&format!("gridmatch solve - -j{threads} < one.in")).stdout == answer);
     }
     sandbox.write("outputs/one.out", &answer[..answer.len() / 2]);
-    sandbox.ok("gridmatch solve one.in --repeat 2");
+    sandbox.ok("gridmatch solve one.in --repeat 2 --overwrite");
     assert!(sandbox.read("outputs/one.out") == answer);
     assert!(sandbox.column("outputs/results.csv", "write_ns")[0].parse::<u64>().unwrap() > 0);
     sandbox.exits(2, "gridmatch solve - < one.in > /dev/full").says("No space");
@@ -104,7 +104,7 @@ fn outputs_are_the_same_at_any_thread_count() {
     );
     for threads in [1, 2, 8] {
         sandbox.exits(1, &format!("gridmatch solve in -o out{threads} -j{threads} --no-timings -q 2> errors{threads}"));
-        sandbox.ok(&format!("diff -r -x run.json out1 out{threads} && cmp errors1 errors{threads}"));
+        sandbox.ok(&format!("diff -r -x run.json -x '.gridmatch-*' out1 out{threads} && cmp errors1 errors{threads}"));
         sandbox.ok(&format!("gridmatch solve - -j{threads} < in/a.in | cmp - out1/a.out"));
     }
     assert_eq!(sandbox.table("out1/results.csv").len(), 30_000 + 12 + 2000 + 20_001 + 13 + 300);
@@ -135,7 +135,7 @@ fn stdin_gives_only_the_answer() {
     let ran = sandbox.ok("gridmatch solve - < a");
     assert_eq!([ran.stdout, ran.stderr], [SKANDI_ANSWER, ""]);
     assert_eq!(sandbox.exits(1, "gridmatch solve - < b").says("<stdin>:5:1: '?' is not a cell").stdout, "1\n");
-    sandbox.exits(1, "gridmatch solve - --puzzle minesrev < a").says("the cells here are '.' and '*'");
+    sandbox.exits(1, "gridmatch solve - --puzzle skandi < b").says("the cells here are '0' and '1'");
     sandbox.exits(2, "gridmatch solve - a").says("cannot be mixed");
     assert_eq!(sandbox.files("."), ["a", "b"]);
 }
@@ -145,7 +145,7 @@ fn each_bad_file_names_its_cause_and_the_rest_are_solved() {
     let sandbox = Sandbox::with(&[("good.in", MINES)]);
     let ran = sandbox.exits(1, "cp -r \"$CASES/bad\" . && gridmatch solve bad good.in");
     let causes = [
-        "bare_grid_one_board_or_two.in:4:1: blank lines or comments part these rows unevenly",
+        "bare_grid_one_board_or_two.in:4:1: blank lines or comments part these rows",
         "bare_grid_other_symbol.in:1:1: '#' is not a cell",
         "bare_grid_typo_in_first_row.in:1:4: 'x' is not a cell",
         "count_overflows.in:1:1: the count of cases is too large",
@@ -221,4 +221,18 @@ fn repeats_give_every_sample_and_their_median() {
     }
     sandbox.exits(1, "gridmatch solve");
     assert_eq!(sandbox.answers("outputs"), ["a.out", "c.out"]);
+}
+
+#[test]
+fn only_the_table_is_written_on_request_and_ids_stay_text() {
+    let titled = "Board one\n1 2\n*.\n=SUM(A1) of mines\n1 2\n**\n1 1\n.\n";
+    let records =
+        "{\"id\":-7,\"board\":\"*\"}\n{\"id\":\"@a,\\\"b\",\"board\":\"?\"}\n{\"id\":\"c\",\"board\":\"11\\n10\"}\n";
+    let sandbox = Sandbox::with(&[("d/a.in", titled), ("d/b.jsonl", records)]);
+    sandbox.exits(1, "gridmatch solve d --no-answers").says("Results are in outputs");
+    assert_eq!(sandbox.files("outputs"), ["results.csv", "run.json"]);
+    let column = |name| sandbox.column("outputs/results.csv", name);
+    assert_eq!(column("id"), ["Board one", "'=SUM(A1) of mines", "", "-7", "'@a,\"b", "c"]);
+    assert_eq!(column("set_cells"), ["1", "2", "0", "1", "", "3"]);
+    assert_eq!(column("puzzle"), ["minesrev", "minesrev", "minesrev", "minesrev", "", "skandi"]);
 }

@@ -1,6 +1,7 @@
 //! The library, through its public items alone, against truth that is found another way.
 
 mod bipartite;
+mod datasets;
 mod format;
 mod grid;
 mod matching;

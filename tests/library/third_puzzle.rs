@@ -75,13 +75,15 @@ fn it_is_solved_and_verified_beside_a_built_in_puzzle() {
 }
 
 #[test]
-fn a_panic_or_a_failed_proof_fails_one_file_and_writes_no_answer() {
+fn a_panic_or_a_failed_proof_fails_one_file_and_leaves_no_answer() {
     let dir = tempfile::tempdir().unwrap();
-    fs::write(dir.path().join("1.in"), "1 13\nooooooooooooo\n").unwrap();
+    fs::write(dir.path().join("1.in"), "1 2\noo\n").unwrap();
     fs::write(dir.path().join("2.in"), "1 2\noo\n").unwrap();
     fs::write(dir.path().join("3.in"), "1 2\n..\n").unwrap();
     let dataset = Dataset::find(Selection::new([dir.path()], &[&Dominoes, &Minesrev])).unwrap();
     let mut options = SolveOptions::new(dir.path().join("out"));
+    batch::solve(&dataset, &options, &Control::default(), &mut |_| {}).unwrap();
+    fs::write(dir.path().join("1.in"), "1 13\nooooooooooooo\n").unwrap();
     options.certify = true;
     let mut causes = Vec::new();
     batch::solve(&dataset, &options, &Control::default(), &mut |it| {

@@ -21,7 +21,7 @@ pub(in crate::dataset) type Reopen = Box<dyn FnOnce() -> io::Result<Text> + Send
 
 #[derive(Debug, Default)]
 pub(in crate::dataset) struct Limit {
-    stored: AtomicU64,
+    stored: Arc<AtomicU64>,
     /// A pipe's size is what has been read of it so far.
     is_pipe: bool,
     /// The sum, and how far each part has been read. A part that is read twice counts once.
@@ -30,20 +30,20 @@ pub(in crate::dataset) struct Limit {
 
 impl Limit {
     pub(in crate::dataset) fn of_size(stored: u64) -> Self {
-        Self { stored: stored.into(), ..Self::default() }
+        Self { stored: Arc::new(stored.into()), ..Self::default() }
     }
 
     pub(in crate::dataset) fn of_pipe() -> Self {
         Self { is_pipe: true, ..Self::default() }
     }
 
-    /// Notes that a `part` expands to at least `len` bytes. Returns by how much the whole passes the ratio.
-    pub(super) fn charge(&self, part: u64, len: u64) -> io::Result<u64> {
+    /// Notes that a `part` expands to at least `len` bytes.
+    pub(super) fn charge(&self, part: u64, len: u64) -> io::Result<()> {
         let (sum, parts) = &mut *lock(&self.expanded);
         let known = parts.entry(part).or_default();
         (*sum, *known) = (sum.saturating_add(len.saturating_sub(*known)), len.max(*known));
         match sum.saturating_sub(RATIO.saturating_mul(self.stored.load(Ordering::Relaxed))) {
-            excess @ ..=ALLOWANCE => Ok(excess),
+            ..=ALLOWANCE => Ok(()),
             _ => Err(io::Error::other("it expands past the limit of 320 MiB plus 100 times its size; unpack it first")),
         }
     }
@@ -52,16 +52,13 @@ impl Limit {
     pub(in crate::dataset) fn decode(
         self: Arc<Self>,
         codec: Codec,
-        mut stored: Text,
+        stored: Text,
         part: u64,
         reopen: Option<Reopen>,
     ) -> io::Result<Text> {
-        if self.is_pipe && part == 0 {
-            let limit = Arc::clone(&self);
-            stored =
-                Watched::boxed(stored, move |bytes| _ = limit.stored.fetch_add(bytes.len() as u64, Ordering::Relaxed));
-        }
-        Ok(Box::new(Limited { text: codec.decode(stored)?, codec, limit: self, part, len: 0, reopen }))
+        let consumed = if self.is_pipe && part == 0 { Arc::clone(&self.stored) } else { Arc::default() };
+        let text = codec.decode(Watched::counting(stored, Some(&consumed)))?;
+        Ok(Box::new(Limited { text, codec, limit: self, part, len: 0, consumed, reopen }))
     }
 }
 
@@ -71,6 +68,8 @@ struct Limited {
     limit: Arc<Limit>,
     part: u64,
     len: u64,
+    /// The compressed bytes that have been read.
+    consumed: Arc<AtomicU64>,
     reopen: Option<Reopen>,
 }
 
@@ -78,7 +77,8 @@ impl Read for Limited {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.text.read(buffer)?;
         self.len += count as u64;
-        let excess = self.limit.charge(self.part, self.len)?;
+        self.limit.charge(self.part, self.len)?;
+        let excess = self.len.saturating_sub(RATIO * self.consumed.load(Ordering::Relaxed));
         // Decompressing alone is fast, so this refuses a bomb long before solving would.
         if let Some(reopen) = self.reopen.take_if(|_| excess > SUSPICIOUS) {
             let again = Arc::clone(&self.limit).decode(self.codec, reopen()?, self.part, None)?;
