@@ -40,5 +40,4 @@ pub use crate::dataset::{Dataset, Entry, Selection, Shard};
 pub use crate::error::Error;
 pub use crate::judge::check;
 pub use crate::pipeline::Control;
-pub(crate) use crate::results::RunFile;
 pub use crate::results::{Case, Failure, Observer, Portion, RunRecord, Times, Totals};

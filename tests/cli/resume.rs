@@ -54,16 +54,20 @@ fn shards_resume_and_prune_their_own_shares() {
     sandbox.ok(&format!("gridmatch gen skandi --size 4x4 --files 30 -o d; {}; rm d/1?.in", shards("")));
     sandbox.write("d/5.in", MINES);
     sandbox.ok(&shards("--resume --prune"));
-    let total =
-        |name| (1..=3).map(|k| sandbox.json(&format!("o/run-{k}-of-3.json"))["totals"][name].as_u64().unwrap()).sum();
-    assert_eq!(["kept", "removed", "files"].map(total), [19u64, 10, 20]);
+    let total = |name| {
+        (1..=3).map(|k| sandbox.json(&format!("o/run-{k}-of-3.json"))["totals"][name].as_u64().unwrap()).sum::<u64>()
+    };
+    assert_eq!(["kept", "removed", "files"].map(total), [19, 10, 20]);
     sandbox
         .ok("gridmatch report o && gridmatch verify d --answers o")
         .says("20 inputs: 20 right, 0 wrong, missing or unreadable\n");
     // A whole run knows the shards' answers for its own, and removes their tables.
     sandbox.write("d/5.in", SKANDI);
     sandbox.ok("gridmatch solve d -o o");
-    assert_eq!((sandbox.answers("o").len(), sandbox.read("o/5.out")), (20, SKANDI_ANSWER.into()));
+    assert_eq!(
+        (sandbox.answers("o").iter().filter(|it| !it.starts_with('.')).count(), sandbox.read("o/5.out")),
+        (20, SKANDI_ANSWER.into())
+    );
 }
 
 #[test]

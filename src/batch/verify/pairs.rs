@@ -26,7 +26,9 @@ impl Pairs {
             nearby.retain(|entry| !known.contains(&entry.path_with_folder()));
         }
         // An answer may belong to a file that is no input of this run, so all of them take part.
-        let inputs = Inputs::new(files.iter().chain(&nearby).map(Entry::path_with_folder).enumerate());
+        let inputs = Inputs::new(
+            no_answers(files.iter().chain(&nearby), extension).map(|(at, file)| (at, file.path_with_folder())),
+        );
         let others = files.iter().filter(|entry| !entry.reason.is_input() && !entry.is_special());
         let (own, answers) = (others.clone().count(), others.cloned().chain(nearby).collect());
         let mut pairs = Self::new(answers, extension, |answer| inputs.of_answer(&answer.path_with_folder(), extension));
@@ -58,7 +60,9 @@ impl Pairs {
 
         let mut first = None;
         for ((input_folder, answer_folder), (input_depth, answer_depth)) in layouts {
-            let inputs = Inputs::new(files.iter().map(|file| moved(file, input_depth, input_folder)).enumerate());
+            let inputs = Inputs::new(
+                no_answers(files.iter(), extension).map(|(at, file)| (at, moved(file, input_depth, input_folder))),
+            );
             let inputs_of = |answer: &Entry| inputs.of_answer(&moved(answer, answer_depth, answer_folder), extension);
             let mut pairs = Self::new(std::mem::take(&mut answers), extension, inputs_of);
             // Of a tree, only a part was asked for if files were named.
@@ -93,6 +97,16 @@ impl Pairs {
     pub(super) fn strays(&self) -> impl Iterator<Item = &Entry> {
         self.strays.iter().map(|&place| &self.answers[place])
     }
+}
+
+/// The files that are no answers themselves, with their places.
+fn no_answers<'a>(
+    files: impl Iterator<Item = &'a Entry>,
+    extension: Option<&str>,
+) -> impl Iterator<Item = (usize, &'a Entry)> {
+    let is_answer =
+        move |file: &Entry| file.reason.is_answer() || schemes::naming(&file.path, extension) == Naming::Answer;
+    files.enumerate().filter(move |(_, file)| file.reason.is_input() || !is_answer(file))
 }
 
 /// How many leading folders all the files share.
