@@ -18,8 +18,8 @@ mod sandbox;
 mod show;
 mod solutions;
 mod solve;
-mod stress;
 mod stopping;
+mod stress;
 
 /// Two MINESREV boards and their answer.
 const MINES: &str = "2\n1 3\n*..\n3 3\n...\n.*.\n...\n";
