@@ -11,7 +11,6 @@ use super::diagnose::unexpected;
 use super::line::{Line, Numbers};
 use super::rows::Rows;
 use super::scanner::WINDOW;
-use super::titles::{is_title, labelled_row};
 
 /// No count or side has more digits.
 const LONGEST_HEADER: usize = 9;
@@ -57,18 +56,11 @@ impl<R: Read> Rows<R> {
         let Some(second) = self.after(first.clone())? else {
             let could_count = count.is_some() && !self.line(first).text.trim_ascii().starts_with(b"0");
             return match width {
-                Some(_) if could_count => {
-                    Err(self.two_readings("a count of cases in a file that is cut off, or a row"))
-                }
+                Some(_) if could_count => Err(self.two_readings("a count of cases in a file that is cut off")),
                 Some(_) if numbers != Numbers::Two(0, 0) => Ok(Framing::Row),
                 _ => Ok(Framing::Size),
             };
         };
-        // A square of one cell would lose a labelled row unnoticed, if its side were taken for a count.
-        let below = self.line(second.clone());
-        if count == Some(1) && is_title(below) && labelled_row(below, 0, 1).is_some() {
-            return Err(self.two_readings("the count of cases, or the side of a square whose row is damaged"));
-        }
         let third = match count {
             Some(_) if self.line(second.clone()).numbers().is_some() => self.after(second.clone())?,
             _ => None,
@@ -78,11 +70,15 @@ impl<R: Read> Rows<R> {
         let (first, second) = (self.line(first), self.line(second));
         let is_rows =
             are_alike(first, second) && (!is_counted || third.is_some_and(|third| are_alike(first, self.line(third))));
+        // Under `1,1`, the line `1,` could be a row of two cells with one left blank.
+        let is_padded_digit = first.cells == second.cells && second.row().is_some_and(|row| row.has_blank());
+        let is_rows =
+            is_rows || numbers == Numbers::Two(1, 1) && width.is_some() && first.text.len() == 3 && is_padded_digit;
         // Unless one reading holds, the choice only decides which fault is named.
         let is_row_next =
             second.is_mostly_cells() && (second.row().is_some() || !matches!(second.numbers(), Some(Numbers::Two(..))));
         Ok(match count {
-            _ if is_rows && (is_counted || is_sized) => return Err(self.two_readings("a count or a size, or a row")),
+            _ if is_rows && (is_counted || is_sized) => return Err(self.two_readings("a count or a size")),
             Some(count) if is_counted => Framing::Count(count),
             _ if is_sized => Framing::Size,
             _ if width.is_some() && is_row_next && first.cells == second.cells => Framing::Row,
@@ -91,9 +87,9 @@ impl<R: Read> Rows<R> {
         })
     }
 
-    fn two_readings(&self, readings: &str) -> Fault {
+    fn two_readings(&self, header: &str) -> Fault {
         let cause = format!(
-            "this line could be {readings}; \
+            "this line could be {header}, or a row of a board without a size; \
              start the file with the count of cases, and give each board its rows and columns"
         );
         Fault::at(self.scanner.place(1), cause)

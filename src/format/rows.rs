@@ -160,14 +160,14 @@ impl<R: Read> Rows<R> {
                 break;
             }
             // Where a space is a cell, an empty line could be a row that an editor has trimmed.
-            let gap = self.scanner.line - line;
+            let (gap, start) = (self.scanner.line - line, self.scanner.place(1));
+            (row, place) = self.read_row(&mut packer, MAX_CELLS - rows * cols)?;
             if *spacing.get_or_insert(gap) != gap || self.fillers.0 > fillers || gap > 0 && self.cells().has(b' ') {
                 let cause = format!(
                     "blank lines or comments part these rows, so they could be one board or several; {GIVE_A_SIZE}"
                 );
-                return Err(Fault::at(self.scanner.place(1), cause));
+                return Err(Fault::at(start, cause));
             }
-            (row, place) = self.read_row(&mut packer, MAX_CELLS - rows * cols)?;
         }
         packer.finish(rows, cols);
         if (has_blank || self.fillers.1 > 0 || spacing > Some(0)) && grid.count() == rows * cols {

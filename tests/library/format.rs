@@ -260,7 +260,9 @@ proptest! {
         let form = Form { title, apart, fraction, padding, newline: "\n", encoding: "plain", final_newline: true, ..form };
         let boards = shapes.iter().map(|&(rows, cols, seed)| random(&Minesrev, rows, cols, 0.4, seed));
         let boards: Vec<_> = boards.take(if form.framing == "bare" { 1 } else { 2 }).collect();
-        prop_assume!(kind != 6 || !form.is_ambiguous(&boards));
+        // With a label on its row, a square of one cell is a count and a title.
+        let has_lone_cell = form.square && boards.iter().any(|board| board.rows() * board.cols() == 1);
+        prop_assume!(kind != 6 || !has_lone_cell && !form.is_ambiguous(&boards));
         let text = damage(&String::from_utf8(form.write(&boards)).unwrap(), &form, kind, place, chance);
         if let Ok(found) = read_from(text.as_bytes()) && found != boards {
             // With every clear cell blanked, a file is clean only if no gap is left to show it.
@@ -373,7 +375,8 @@ fn faults_name_their_place_and_cause() {
         ("1 3\n101\nrow=100\n1 3\n101\n", "line 3, column 1: 'r' is not a cell, so"),
         ("#N/A,#N/A\n1,1\n1,0\n", "line 1, column 1: "),
         ("1\n1\n3 3\n111\n100\n100\n", "line 1, column 1: this line could be a count or a size, or a row"),
-        ("1\n* grid\n1 2\n**\n", "line 1, column 1: this line could be the count of cases, or the side of a square"),
+        ("1,1\n1,\n", "line 1, column 1: this line could be a count or a size, or a row"),
+        ("```\n*.\n```\nThe end\n", "line 4, column 1: expected a row, but found \"The end\""),
         ("1\n", "line 1, column 1: this line could be a count of cases in a file that is cut off, or a row"),
         ("111111\n10010\n100001\n", "line 2, column 6: row 2 has 5 cells, but the first has 6"),
         ("111\n1x0\n100\n", "line 2, column 2: 'x' is not a cell"),
