@@ -28,11 +28,11 @@ impl Stopwatch {
         self.0.saturating_sub(start)
     }
 
-    /// Ends a step that this thread shared with others, of which the slowest worked for `helper_ns`. Waiting for a
-    /// helper is no pause, so every stopwatch of this thread counts the step as at least that long.
-    pub(crate) fn end_shared_step(mut self, helper_ns: u64) {
-        let waited = helper_ns.saturating_sub(self.lap());
-        WINDOW.set(WINDOW.get().map(|window| Window { worked_ns: window.worked_ns + waited, ..window }));
+    /// Makes every stopwatch of this thread count `nanoseconds` since this one started, whatever really passed.
+    pub(crate) fn count_as(mut self, nanoseconds: u64) {
+        let passed = self.lap();
+        let adjust = |old: Window| Window { worked_ns: (old.worked_ns + nanoseconds).saturating_sub(passed), ..old };
+        WINDOW.set(WINDOW.get().map(adjust));
     }
 }
 
@@ -160,9 +160,12 @@ mod tests {
     }
 
     #[test]
-    fn a_shared_step_lasts_as_long_as_its_slowest_part() {
+    fn a_step_can_count_as_longer_or_shorter() {
         let mut case = Stopwatch::start();
-        Stopwatch::start().end_shared_step(5000 * MS);
-        assert!((5000 * MS..5100 * MS).contains(&case.lap()));
+        Stopwatch::start().count_as(5000 * MS);
+        let step = Stopwatch::start();
+        work(30 * MS);
+        step.count_as(0);
+        assert!((5000 * MS..5020 * MS).contains(&case.lap()));
     }
 }

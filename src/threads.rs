@@ -46,14 +46,16 @@ pub(crate) fn join<A: Send, B: Send>(
     if is_shared(size) { timed_join(a, b) } else { (a(), b()) }
 }
 
-/// Does two steps side by side. The wait for another thread's step counts in the case's time, unlike a pause.
+/// Does two steps side by side. In the case's time they count as long as the slower thread worked, so that neither
+/// a helper's pause nor the work that this thread takes on while it waits is charged to the case.
 fn timed_join<A: Send, B: Send>(a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
-    let step = Stopwatch::start();
-    let (a, (b, helper_ns)) = rayon::join(a, || {
+    fn timed<T>(step: impl FnOnce() -> T) -> (T, u64) {
         let mut watch = Stopwatch::start();
-        (b(), watch.lap())
-    });
-    step.end_shared_step(helper_ns);
+        (step(), watch.lap())
+    }
+    let both = Stopwatch::start();
+    let ((a, a_ns), ((b, b_ns), is_helped)) = rayon::join_context(|_| timed(a), |it| (timed(b), it.migrated()));
+    both.count_as(if is_helped { a_ns.max(b_ns) } else { a_ns + b_ns });
     (a, b)
 }
 
