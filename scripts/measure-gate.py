@@ -23,17 +23,17 @@ from itertools import combinations_with_replacement
 from pathlib import Path
 
 STAGES = ("parse_ns", "solve_ns", "write_ns")
-MODES = {"once": [], "repeat": ["--repeat", "5"]}
+MODES = {"once": [], "repeat": ["--repeat", "3"]}
 DATASETS = {
-    "games": [f"minesrev --size {size} --density 0.15 --cases 2000 --files 2" for size in ("16x16", "16x30", "50x50")],
+    "games": [f"minesrev --size {size} --density 0.15 --cases 2000 --files 2" for size in ("16x30", "50x50", "100x100")],
     "mixed": [
         "skandi --size 50 --files 40",
-        "skandi --size 500 --files 4",
+        "skandi --size 500 --files 10",
         "minesrev --size 50 --cases 20 --files 4",
-        "minesrev --size 500 --cases 20 --files 4",
+        "minesrev --size 500 --cases 50 --files 4",
     ],
-    "many-sizes": [f"minesrev --size {rows}x{2 * rows} --cases 20" for rows in range(10, 300, 10)],
-    "sweep": ["skandi --size 64,128,256 --density 0.01,0.06,0.3 --files 6"],
+    "many-sizes": [f"minesrev --size {rows}x{2 * rows} --cases 60" for rows in range(10, 300, 10)],
+    "sweep": ["skandi --size 64,128,256 --density 0.01,0.06,0.3 --files 16"],
     # Harder than the manual advises: each size is a single board.
     "lone-boards": [f"skandi --size {side} --density 0.1" for side in (5, 20, 60, 100, 150, 200, 250, 300, 400, 600)],
 }

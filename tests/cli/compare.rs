@@ -66,6 +66,15 @@ fn noise_passes_and_is_not_listed_but_twice_the_time_fails() {
 }
 
 #[test]
+fn the_gate_warns_when_it_has_too_little_to_judge() {
+    for (time, warning) in [(1000, "the cases take only 1.00 µs, so"), (90_000_000, "skandi 5×5 is a single board, so")]
+    {
+        let run = table("d", [(5, 1, time)]);
+        gate(0, 20, &run, &run).says(warning);
+    }
+}
+
+#[test]
 fn the_worst_comparison_still_fits_a_screen() {
     let root = "a-long-name/".repeat(9);
     let old = table(&root, (0..900).map(|case| (10 + case % 300, 1, 1000)));
@@ -123,7 +132,7 @@ fn a_slower_machine_is_allowed_for_and_a_faster_one_hides_nothing() {
         sandbox.write(format!("{name}/results.csv"), run_with(|_, _| factor));
     };
     store("old", 300, 1.0);
-    for (code, yardstick_ns, factor) in [(0, 420, 1.5), (1, 300, 1.5), (1, 420, 2.0), (1, 210, 1.4), (0, 210, 1.1)] {
+    for (code, yardstick_ns, factor) in [(0, 420, 1.5), (1, 300, 1.5), (1, 420, 2.1), (1, 210, 1.4), (0, 210, 1.1)] {
         store("new", yardstick_ns, factor);
         sandbox.exits(code, "gridmatch report new --baseline old --fail-above 20").says("the machine itself was");
     }

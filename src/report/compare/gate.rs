@@ -16,9 +16,9 @@ use crate::report::units;
 /// The noise is these multiples of the cases' mean gain and of the machine's change. Both were fitted to real
 /// reruns, and `scripts/measure-gate.py` tests them.
 const NOISE_PER_GAIN: f64 = 20.0;
-const NOISE_PER_MACHINE_CHANGE: f64 = 5.0;
+const NOISE_PER_MACHINE_CHANGE: f64 = 10.0;
 /// About halfway, as a factor, between no change and twice the time, which must always count.
-const MOST_NOISE: f64 = 0.4;
+const MOST_NOISE: f64 = 0.45;
 /// One interrupt can double a group that takes less than this, so such a group has the noise of one this long.
 const SHORT_NS: f64 = 1e6;
 /// A change is called slower or faster from this size on, unless the limit is lower.

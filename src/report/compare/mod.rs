@@ -22,7 +22,7 @@ use crate::results::RunRecord;
 const LISTED: usize = 10;
 const UNKNOWN_MACHINE: &str = "so load may look like a regression";
 /// Runs with less time than this cannot be judged reliably.
-const SHORT_RUN_NS: u64 = 10_000_000;
+const SHORT_RUN_NS: u64 = 30_000_000;
 
 /// How a run differs from its baseline.
 #[derive(Debug, Default, Serialize)]
@@ -139,11 +139,7 @@ impl Comparison {
             let gate = Gate::new(&pairs, limit, comparison.machine_slowdown.unwrap_or(1.0));
             (comparison.groups, comparison.regressions) = (gate.groups(&before.puzzles), gate.regressions());
             comparison.speedup = Some(Speedup::new(&pairs, gate.noise));
-            let total = comparison.groups[0].before_ns;
-            if limit.is_some() && total < SHORT_RUN_NS {
-                let total = units::time(total);
-                comparison.cautions.push(format!("the cases take only {total}, so chance may decide the verdict"));
-            }
+            comparison.cautions.extend(limit.and_then(|_| too_little_to_judge(&comparison.groups)));
         }
         comparison.verdict = Verdict::new(&comparison, &baseline.gaps, &run.gaps);
         if limit_percent.is_some() && (pairs.len() as u64) < comparison.paired && comparison.verdict.passed {
@@ -185,6 +181,18 @@ impl Comparison {
             }
         }
     }
+}
+
+/// Why chance may decide the gate's verdict, if it may. The first group is the total.
+fn too_little_to_judge(groups: &[GroupChange]) -> Option<String> {
+    let total = groups[0].before_ns;
+    let is_lone =
+        |group: &&GroupChange| group.scope == Scope::Size && group.cases == 1 && group.before_ns >= total / 10;
+    let cause = match groups.iter().find(is_lone) {
+        _ if total < SHORT_RUN_NS => format!("the cases take only {}", units::time(total)),
+        lone => format!("{} is a single board", lone?.name),
+    };
+    Some(format!("{cause}, so chance may decide the verdict"))
 }
 
 fn machine_slowdown(runs: [&[RunRecord]; 2]) -> Option<f64> {
