@@ -119,13 +119,11 @@ impl Copies<'_> {
         for index in 0..rights.len() {
             graph.prefetch_ahead(|ahead| rights.get(index + ahead), |left| prefetch(lefts, left));
             let right = rights[index];
-            // If all took the first of equal neighbours, they would crowd into the same few shortest paths.
-            let prefers_last = right.wrapping_mul(0x9E37_79B1) >> 31;
             let (mut best, mut lowest, mut second) = (0, FAR, FAR);
             graph.for_each(right, |left| {
                 let label = lefts[left as usize].label;
                 second = second.min(label.max(lowest));
-                best = select_unpredictable(label < lowest + prefers_last, left, best);
+                best = select_unpredictable(label < lowest, left, best);
                 lowest = lowest.min(label);
                 scanned += 1;
             });
