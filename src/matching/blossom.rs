@@ -82,19 +82,20 @@ pub(super) struct Forest {
 impl Forest {
     /// Grows the matching `mate` until it is maximum.
     pub(super) fn maximise(&mut self, graph: &Lists, mate: &mut [u32]) {
-        self.plant(mate);
+        self.plant(graph, mate);
         self.search(graph, mate, usize::MAX);
     }
 
-    /// Starts a tree at each free vertex.
-    pub(super) fn plant(&mut self, mate: &[u32]) {
+    /// Starts a tree at each free vertex that has a neighbour.
+    pub(super) fn plant(&mut self, graph: &Lists, mate: &[u32]) {
         refill(&mut self.tags, mate.len(), Tag::new(0, State::Unreached));
         make_room(&mut self.parent, mate.len());
         make_room(&mut self.link, mate.len());
         make_room(&mut self.bridge, mate.len());
         make_room(&mut self.is_on_path, mate.len());
         self.queue.clear();
-        for root in (0..mate.len() as u32).filter(|&vertex| mate[vertex as usize] == NONE) {
+        let free = (0..mate.len() as u32).filter(|&vertex| mate[vertex as usize] == NONE);
+        for root in free.filter(|&vertex| !graph.of(vertex).is_empty()) {
             self.queue.push_back(root);
             self.tags[root as usize] = Tag::new(self.queue.len() as u32, State::Queued);
         }

@@ -172,3 +172,40 @@ fn reach(right: u32, unseen: &mut [u32], queue: &mut [u32], len: usize) -> usize
     }
     len + usize::from(left != dummy)
 }
+
+#[cfg(test)]
+mod tests {
+    use petgraph::graph::UnGraph;
+    use rand_chacha::ChaCha8Rng;
+    use rand_chacha::rand_core::{Rng, SeedableRng};
+
+    use super::*;
+
+    /// The matcher calls this step only on large graphs, so small ones are given to it here.
+    #[test]
+    fn it_keeps_a_matching_and_is_right_whenever_it_is_sure() {
+        let (mut random, mut graph, mut sure) = (ChaCha8Rng::seed_from_u64(1), Lists::default(), 0);
+        for case in 0..4000 {
+            let (vertices, is_bipartite) = (2 + random.next_u32() % 40, case % 2 == 0);
+            let mut vertex = || random.next_u32() % vertices;
+            let edges: Vec<_> = (0..case % 97).map(|_| (vertex(), vertex())).collect();
+            let edges: Vec<_> = edges.into_iter().filter(|&(a, b)| !is_bipartite || a % 2 != b % 2).collect();
+            let mut mate = vec![NONE; vertices as usize];
+            for &(a, b) in edges.iter().take(case % 13) {
+                if a != b && mate[a as usize] & mate[b as usize] == NONE {
+                    (mate[a as usize], mate[b as usize]) = (b, a);
+                }
+            }
+            graph.fill(vertices as usize, &edges);
+            let is_maximum = enlarge(&graph, &mut mate);
+
+            let arcs: Vec<_> = (0..).zip(mate.iter().copied()).filter(|&(_, mate)| mate != NONE).collect();
+            let is_edge = |a, b| a != b && (edges.contains(&(a, b)) || edges.contains(&(b, a)));
+            assert!(arcs.iter().all(|&(a, b)| mate[b as usize] == a && is_edge(a, b)), "{edges:?}");
+            let most = petgraph::algo::maximum_matching(&UnGraph::<(), ()>::from_edges(&edges)).len();
+            assert!(if is_maximum { arcs.len() == 2 * most } else { !is_bipartite }, "{edges:?}");
+            sure += usize::from(is_maximum && !is_bipartite);
+        }
+        assert!((500..1900).contains(&sure), "{sure}");
+    }
+}

@@ -83,11 +83,10 @@ impl GeneralMatcher {
 
     /// The most bytes that a new matcher takes on a sparse graph of this size, or that its proof then takes.
     ///
-    /// The search's lists of blocked edges and of long lists have no useful bound in theory. The figures leave room for
-    /// the most that they took on any board tried.
+    /// The blocked edges and the long lists have no useful bound in theory, so the figures for them are measured.
     pub(crate) fn memory_needed(vertices: usize, edges: usize, with_proof: bool) -> usize {
         // The search starts only when few leaves are left, so it has hardly more vertices than edges.
-        let searched = if with_proof { vertices } else { vertices.min(edges + edges / 7) };
+        let searched = if with_proof && edges > 0 { vertices } else { vertices.min(edges + edges / 7) };
         8 * vertices + 40 * searched + 24 * edges
     }
 
@@ -183,7 +182,7 @@ impl Search {
         let Self { graph, greedy, forest } = self;
         graph.fill(vertices, edges);
         greedy.run(graph, mate);
-        forest.plant(mate);
+        forest.plant(graph, mate);
         // The forest is the quickest way to short paths, and gets the time of about one round of the fractional step.
         // It gets more where odd cycles abound, as that step would leave those to it anyway.
         let budget = vertices / 4 + 2048;
@@ -232,6 +231,9 @@ impl<'a> Matching<'a> {
     /// The certificate that no matching is larger: a set U of vertices, in order, such that this one has
     /// (V + |U| − odd components of G − U) / 2 pairs. By the Tutte–Berge formula, none has more.
     pub fn proof(&self) -> Vec<u32> {
+        if self.is_empty() {
+            return Vec::new();
+        }
         let (mut graph, mut forest, mut mate) = (Lists::default(), Forest::default(), self.mate.to_vec());
         graph.fill(mate.len(), self.edges);
         forest.maximise(&graph, &mut mate);

@@ -78,3 +78,25 @@ fn long_paths_and_cycles_need_no_stack() {
     let cycle: Edges = (0..LEN).map(|vertex| (vertex, (vertex + 1) % LEN)).collect();
     assert_eq!(proven_general(&mut GeneralMatcher::default(), LEN, &cycle), 150_000);
 }
+
+/// A square lattice with holes needs long paths, which go to the fractional step. A few diagonals make odd cycles,
+/// and a few hubs make long lists.
+#[test]
+fn lattices_with_holes_agree_with_petgraph() {
+    let mut matcher = GeneralMatcher::default();
+    for seed in 0..18 {
+        let (mut random, side) = (ChaCha8Rng::seed_from_u64(seed), if seed < 12 { 70 } else { 200 });
+        let vertices = side * side;
+        let steps = [(1, 1), (side, 1), (side + 1, [u32::MAX, 900, 30][seed as usize % 3])];
+        let mut edges = Edges::new();
+        for vertex in 0..vertices - side - 1 {
+            let steps = steps.iter().filter(|(_, rarity)| random.next_u32() % rarity == 0);
+            edges.extend(steps.filter(|_| vertex % side != side - 1).map(|(step, _)| (vertex, vertex + step)));
+        }
+        edges.extend((0..seed % 4 * 6).map(|spoke| (spoke as u32 / 6 * 777, random.next_u32() % vertices)));
+        let is_hole: Vec<_> = (0..vertices).map(|_| random.next_u32() % 50 == 0).collect();
+        edges.retain(|&(a, b)| !is_hole[a as usize] && !is_hole[b as usize]);
+        let size = proven_general(&mut matcher, vertices, &edges);
+        assert!(side > 70 || size == maximum_matching(vertices as usize, &edges).len(), "seed {seed}");
+    }
+}

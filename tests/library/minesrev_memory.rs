@@ -21,7 +21,10 @@ fn boards() -> impl Iterator<Item = Grid> {
     let scattered = shapes
         .into_iter()
         .flat_map(|(rows, cols)| [0.0, 0.04, 0.12, 0.3].map(|density| random(&Minesrev, rows, cols, density, 1)));
-    scattered.chain(patterned(&Minesrev, 600, 1).step_by(2)).chain([weave(600, 1)])
+    // No board has more regions than these two.
+    let crowded =
+        [(1, 400_000), (400_000, 1)].map(|(rows, cols)| Grid::from_fn(rows, cols, |row, col| (row + col) % 4 == 0));
+    scattered.chain(crowded).chain(patterned(&Minesrev, 600, 1).step_by(2)).chain([weave(600, 1)])
 }
 
 #[test]
