@@ -3,7 +3,7 @@
 
   measure-gate.py DIR record idle            stores reruns of some small datasets; repeat it to add more
   measure-gate.py DIR record loaded --busy   the same, beside two busy processes for each core
-  measure-gate.py DIR judge                  compares the stored runs in pairs, and prints the rates
+  measure-gate.py DIR judge                  compares random pairs of the stored runs, and prints the rates
 
 A pair of reruns must pass. It must fail once any one group that holds a tenth of the time is made twice as slow
 in the later run's table. The groups are the whole run, each puzzle and each size.
@@ -19,13 +19,18 @@ import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations_with_replacement
 from pathlib import Path
+from random import Random
 
+PAIRS = 50
 STAGES = ("parse_ns", "solve_ns", "write_ns")
 MODES = {"once": [], "repeat": ["--repeat", "3"]}
 DATASETS = {
-    "games": [f"minesrev --size {size} --density 0.15 --cases 2000 --files 2" for size in ("16x30", "50x50", "100x100")],
+    "games": [
+        f"minesrev --size {size} --density 0.15 --cases 2000 --files 2" for size in ("16x30", "50x50", "100x100")
+    ],
     "mixed": [
         "skandi --size 50 --files 40",
         "skandi --size 500 --files 10",
@@ -74,9 +79,12 @@ class Table:
             self.doubled.append(",".join(str(2 * int(row[name])) if name in STAGES else row[name] for name in row))
 
 
+read_table = lru_cache(Table)
+
+
 def slowed_copies(baseline: Path, run: Path) -> Iterator[Path]:
     """A copy of the run for each group that holds a tenth of the baseline's time, with that group's times doubled."""
-    times, table = Table(baseline).times, Table(run)
+    times, table = read_table(baseline).times, read_table(run)
     # A puzzle that is the whole run counts once.
     for slowed in {frozenset(table.members[group]) for group in times if 10 * times[group] >= times["all"]}:
         lines = [table.doubled[index] if index in slowed else line for index, line in enumerate(table.lines)]
@@ -110,16 +118,17 @@ def judge(binary: Path, store: Path) -> None:
         for first, second in combinations_with_replacement(conditions, 2):
             for dataset in DATASETS:
                 before, after = (sorted((store / "runs" / dataset / mode / it).iterdir()) for it in (first, second))
-                # Runs that lie far apart in time differ the most.
-                after = after[len(after) // 2 :] + after[: len(after) // 2]
+                pairs = sorted(
+                    {pair for old in before for new in after if old != new for pair in [(old, new), (new, old)]}
+                )
                 rates = Rates()
-                for baseline, run in zip(before, after, strict=False):
+                for baseline, run in Random(1).sample(pairs, min(PAIRS, len(pairs))):
                     rates.reruns += 1
                     rates.false_alarms += fails(binary, baseline, run)
                     for slowed in slowed_copies(baseline, run):
                         rates.slowdowns += 1
                         rates.caught += fails(binary, baseline, slowed)
-                print(f"{mode:7} {first + ', then ' + second:22} {dataset:12} {rates}", flush=True)
+                print(f"{mode:7} {first + ' with ' + second:22} {dataset:12} {rates}", flush=True)
 
 
 def main() -> None:

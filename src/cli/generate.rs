@@ -21,7 +21,7 @@ const EXAMPLES: &str = "\
 Examples:
   gridmatch gen minesrev --size 16x30 --cases 50 --seed 7 > games.in
   gridmatch gen skandi --family knight --size 500x500 --files 20 -o inputs
-  gridmatch gen skandi --size 64x64,500x500 --density 0.01,0.06,0.3 --files 5 -o sweep
+  gridmatch gen skandi --size 64x64,500x500 --density 0.01,0.06,0.3 --files 10 -o sweep
   gridmatch gen skandi --suite -o tests";
 
 #[derive(clap::Args)]

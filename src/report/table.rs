@@ -130,7 +130,7 @@ impl Table {
             Trend::TooSlow => ("FAIL", "bad"),
             Trend::Slower => ("slower", "bad"),
             Trend::Faster => ("faster", "good"),
-            Trend::Steady => ("steady", ""),
+            Trend::Steady => ("ok", ""),
         };
         let row = |group: &GroupChange| {
             let factor = group.after_ns as f64 / group.before_ns as f64;
