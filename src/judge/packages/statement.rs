@@ -20,7 +20,7 @@ impl<'a> Statement<'a> {
         if !contents.is_pass_fail && !points.is_empty() {
             let mut scoring = String::from("A subtask earns as much as its worst test.");
             if gives_half {
-                scoring += " The right number on the first line earns half of a test's points, whatever follows it.";
+                scoring += " The right number on the first line earns at least half of a test's points.";
             }
             for (subtask, points) in contents.subtasks.iter().zip(points) {
                 let limits = problem.subtasks[subtask.number - 1].1;

@@ -23,21 +23,43 @@ impl Usage {
 
 /// The CPU time that a family has used, and the memory that it has now.
 pub(super) fn usage(head: Pid) -> Usage {
-    let (mut ticks, mut pages, mut members) = (0, 0, vec![head]);
-    while let Some(pid) = members.pop() {
-        let stat = fs::read(format!("/proc/{pid}/stat")).unwrap_or_default();
-        // The fields are numbered as in proc(5). The second is a name in brackets, and may hold anything.
-        let stat = String::from_utf8_lossy(&stat);
-        let fields: Vec<_> = stat.rsplit(')').next().unwrap_or_default().split_whitespace().collect();
-        let field = |number: usize| fields.get(number - 3).and_then(|it| it.parse::<u64>().ok()).unwrap_or(0);
+    let (mut ticks, mut pages) = (0, 0);
+    for (pid, _) in members(head) {
+        let stat = stat(&format!("/proc/{pid}"));
+        let field = |number: usize| stat.get(number - STATE).and_then(|it| it.parse::<u64>().ok()).unwrap_or(0);
         ticks += (14..=17).map(field).sum::<u64>();
         pages += field(24);
-        for thread in fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten() {
-            members.extend(children(pid, thread.file_name().display()));
-        }
     }
     let cpu = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
     Usage { cpu, bytes: pages * rustix::param::page_size() as u64 }
+}
+
+/// Whether any thread of a family is running, or waits only for a processor or a disk.
+pub(super) fn is_busy(head: Pid) -> bool {
+    let is_busy =
+        |pid, thread| matches!(stat(&format!("/proc/{pid}/task/{thread}")).first(), Some(it) if it == "R" || it == "D");
+    members(head).into_iter().any(|(pid, threads)| threads.into_iter().any(|thread| is_busy(pid, thread)))
+}
+
+/// Each process of a family, with its threads.
+fn members(head: Pid) -> Vec<(Pid, Vec<String>)> {
+    let (mut members, mut unseen) = (Vec::new(), vec![head]);
+    while let Some(pid) = unseen.pop() {
+        let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+        let threads: Vec<String> = threads.map(|thread| thread.file_name().to_string_lossy().into()).collect();
+        unseen.extend(threads.iter().flat_map(|thread| children(pid, thread)));
+        members.push((pid, threads));
+    }
+    members
+}
+
+/// The number of the state among the fields of a `stat` file, as in proc(5).
+const STATE: usize = 3;
+
+/// The fields of a `stat` file from the state on. The one before it is a name in brackets, and may hold anything.
+fn stat(folder: &str) -> Vec<String> {
+    let text = fs::read(format!("{folder}/stat")).unwrap_or_default();
+    String::from_utf8_lossy(&text).rsplit(')').next().unwrap_or_default().split_whitespace().map(Into::into).collect()
 }
 
 fn children(pid: Pid, thread: impl std::fmt::Display) -> Vec<Pid> {

@@ -35,7 +35,7 @@ const COMPILER_BUDGET: Budget = Budget { time: Duration::from_secs(60), memory: 
 /// What a solution may use on one test.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Allowance {
-    /// CPU time. A program that waits is stopped after twice as long and a second.
+    /// CPU time. A program is also stopped if it is asleep after twice as long and a second.
     pub(crate) time: Duration,
     /// Resident memory, in MiB.
     pub(crate) memory: u64,

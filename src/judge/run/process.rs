@@ -94,7 +94,8 @@ pub(super) fn run(
         } else if start.elapsed() >= next_look {
             next_look = start.elapsed() + TICK;
             seen = seen.max(family::usage(pid));
-            let has_waited = start.elapsed() > 2 * budget.time + Duration::from_secs(1);
+            // On a crowded machine a program is late through no fault of its own, but then it is not asleep.
+            let has_waited = start.elapsed() > 2 * budget.time + Duration::from_secs(1) && !family::is_busy(pid);
             excess = budget.excess(seen, &output).or(has_waited.then_some(Excess::Waiting));
         }
     }
