@@ -17,6 +17,9 @@ const LEAST_EXPONENT: f64 = 0.5;
 /// Sizes tell about growth only if they differ by a factor of two. This is its logarithm.
 const LEAST_SPAN: f64 = 0.3;
 
+/// Two ends, as log10 cells and log10 nanoseconds.
+type Line = [(f64, f64); 2];
+
 /// What one puzzle's time depends on.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
@@ -30,9 +33,9 @@ pub struct Growth {
     pub exponent: Option<f64>,
     /// The exponent's 95% confidence interval.
     pub interval: Option<(f64, f64)>,
-    /// The ends of the fitted line, as log10 cells and log10 nanoseconds.
+    /// The fitted line.
     #[serde(skip)]
-    pub(super) line: Option<[(f64, f64); 2]>,
+    pub(super) line: Option<Line>,
     /// The cases in each bin of cells and of time.
     #[serde(skip)]
     pub(super) bins: BTreeMap<(u16, u16), u64>,
@@ -121,7 +124,7 @@ fn is_swamped(points: &[Point]) -> bool {
 }
 
 /// The slope, the half-width of its interval, and the ends of the line. `None` if there can be no interval.
-fn fit(points: &[Point]) -> Option<(f64, f64, [(f64, f64); 2])> {
+fn fit(points: &[Point]) -> Option<(f64, f64, Line)> {
     let ends = [points.first()?.x, points.last()?.x];
     let sum = |term: &dyn Fn(&Point) -> f64| points.iter().map(term).sum::<f64>();
     let (x, y) = (mean(points.iter().map(|it| it.x)), mean(points.iter().map(|it| it.y)));

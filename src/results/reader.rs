@@ -42,7 +42,7 @@ pub(crate) fn read_results(path: &Path, visit: &mut dyn FnMut(&Row)) -> Result<(
             b"error" | b"ERROR" => true,
             _ => return Err(status.fault("but must be ok, certified or error")),
         };
-        let is_timed = !is_error && !(parse.is_empty() && solve.is_empty() && write.is_empty());
+        let is_timed = !is_error && [parse, solve, write].iter().any(|stage| !stage.is_empty());
         let number = if is_error { number.number().unwrap_or(0) } else { number.number()? };
         let mut case = Case { number, ..Case::default() };
         if !is_error {

@@ -200,18 +200,18 @@ fn shards_share_a_folder_and_add_up_to_one_run() {
     let sandbox = Sandbox::with(&[]);
     sandbox
         .ok("gridmatch gen minesrev --cases 3 --files 60 -o inputs/m && gridmatch gen skandi --files 60 -o inputs/s");
-    sandbox.ok("gridmatch solve -o whole --no-timings; cp -r inputs moved");
+    sandbox.ok("gridmatch solve -o whole --no-timings; mkdir moved; cp -r inputs moved");
     sandbox.ok("for k in 1 2 4; do gridmatch solve -o parts --shard $k/4 --no-timings -q & done; wait");
     sandbox.exits(1, "gridmatch report parts").says("shard 3/4 is missing");
     sandbox.ok(
-        "gridmatch solve moved -o parts --shard 3/4 --no-timings && diff -r -x '*.csv' -x '*.json' -x '.*' whole parts",
+        "gridmatch solve moved/inputs -o parts --shard 3/4 --no-timings && diff -r -x '*.csv' -x '*.json' -x '.*' whole parts",
     );
     sandbox.ok("gridmatch report parts").says("120 files, 240 cases, 0 failures");
     assert!(
         (1..=4)
             .all(|shard| sandbox.json(&format!("parts/run-{shard}-of-4.json"))["totals"]["files"].as_u64() > Some(15))
     );
-    let rows = |tables: &str| sandbox.ok(&format!("cat {tables} | sed s/^moved/inputs/ | sort -u")).stdout;
+    let rows = |tables: &str| sandbox.ok(&format!("cat {tables} | sed s,^moved/,, | sort -u")).stdout;
     assert_eq!(rows("parts/results-*.csv"), rows("whole/results.csv"));
     sandbox.exits(1, "rm parts/results-2-of-4.csv; gridmatch report parts").says("shard 2/4 is unfinished");
     sandbox.ok("gridmatch solve -o parts && gridmatch report parts").says("120 files, 240 cases");
