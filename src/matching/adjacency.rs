@@ -30,26 +30,7 @@ impl Adjacency {
         &self.targets[self.starts[vertex] as usize..self.starts[vertex + 1] as usize]
     }
 
-    /// Whether prefetching pays.
-    #[inline(always)]
-    pub(super) fn outgrows_cache(&self) -> bool {
-        self.arcs() > 1 << 18
-    }
-
-    /// Starts loading what the `upcoming` vertices will need, in three stages as each draws near: where its
-    /// list is, the list, and whatever `neighbour` asks for.
-    #[inline(always)]
-    pub(super) fn prefetch_ahead<'a>(&self, upcoming: impl Fn(usize) -> Option<&'a u32>, neighbour: impl Fn(u32)) {
-        if self.outgrows_cache()
-            && let (Some(&far), Some(&middle), Some(&near)) = (upcoming(24), upcoming(16), upcoming(8))
-        {
-            prefetch(&self.starts, far);
-            self.prefetch_list(middle);
-            self.of(near).iter().for_each(|&other| neighbour(other));
-        }
-    }
-
-    /// A list of up to two pieces takes no branch.
+    /// Starts loading a list. One of up to two pieces takes no branch.
     #[inline(always)]
     pub(super) fn prefetch_list(&self, vertex: u32) {
         let (start, end) = (self.starts[vertex as usize], self.starts[vertex as usize + 1]);

@@ -27,8 +27,8 @@ pub(crate) fn refill<T: Clone>(buffer: &mut Vec<T>, len: usize, value: T) {
     buffer.resize(len, value);
 }
 
-/// Makes `buffer` hold at least `len` values that mean nothing. Fresh zeroed memory costs nothing until
-/// it is touched, which on a large graph is often much of the time saved.
+/// Makes `buffer` hold at least `len` values that mean nothing. It takes fresh zeroed memory and copies
+/// nothing, so pages that are never used are never touched.
 #[inline]
 pub(crate) fn make_room<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
     if buffer.len() < len {
