@@ -77,7 +77,9 @@ fn tiled_boards_agree_with_petgraph() {
         let tile = random(&Minesrev, 2 + at % 11, 2 + at % 13, [0.02, 0.06, 0.15, 0.3][at / 6 % 4], seed);
         let noise = random(&Minesrev, rows, cols, [0.0, 0.003, 0.03][at / 24 % 3], seed);
         let board = Grid::from_fn(rows, cols, |row, col| {
-            row == 0 || col == 0 && at % 7 > 0 || tile.get(row % tile.rows(), col % tile.cols()) != noise.get(row, col)
+            row == 0
+                || col == 0 && !at.is_multiple_of(7)
+                || tile.get(row % tile.rows(), col % tile.cols()) != noise.get(row, col)
         });
         assert_eq!(proven(&mut solver, &board), truth::cover_by_matching(&board), "seed {seed}");
     }
