@@ -57,10 +57,14 @@ pub(crate) fn of_reader(mut source: impl Read) -> io::Result<u64> {
 pub(crate) struct Digest {
     whole_blocks: u64,
     len: u64,
+    /// The current block while it is short. Setting up a hasher costs more than hashing it.
+    start: Vec<u8>,
     block: Option<Box<XxHash3_64>>,
 }
 
 impl Digest {
+    const SHORT: usize = 1 << 12;
+
     /// For the part of a file that starts at `offset`, which is a multiple of [`BLOCK`].
     pub(crate) fn at(offset: u64) -> Self {
         Self { len: offset, ..Self::default() }
@@ -68,10 +72,15 @@ impl Digest {
 
     pub(crate) fn add(&mut self, mut bytes: &[u8]) {
         while !bytes.is_empty() {
-            let (number, room) = (self.len / BLOCK as u64, BLOCK - (self.len % BLOCK as u64) as usize);
-            let (piece, rest) = bytes.split_at(room.min(bytes.len()));
-            self.block.get_or_insert_with(|| XxHash3_64::with_seed(number).into()).write(piece);
-            if piece.len() == room {
+            let (number, filled) = (self.len / BLOCK as u64, (self.len % BLOCK as u64) as usize);
+            let (piece, rest) = bytes.split_at((BLOCK - filled).min(bytes.len()));
+            if filled + piece.len() <= Self::SHORT {
+                self.start.extend_from_slice(piece);
+            } else {
+                let block = self.block.get_or_insert_with(|| XxHash3_64::with_seed(number).into());
+                [&std::mem::take(&mut self.start), piece].into_iter().for_each(|bytes| block.write(bytes));
+            }
+            if filled + piece.len() == BLOCK {
                 (self.whole_blocks, self.block) = (self.value(), None);
             }
             (self.len, bytes) = (self.len + piece.len() as u64, rest);
@@ -79,7 +88,8 @@ impl Digest {
     }
 
     pub(crate) fn value(&self) -> u64 {
-        self.whole_blocks.wrapping_add(self.block.as_ref().map_or(0, |block| block.finish()))
+        let short = || of_part(self.len - self.start.len() as u64, &self.start);
+        self.whole_blocks.wrapping_add(self.block.as_ref().map_or_else(short, |block| block.finish()))
     }
 }
 
@@ -90,9 +100,9 @@ mod tests {
     #[test]
     fn any_way_of_cutting_gives_one_digest_and_order_matters() {
         let bytes: Vec<u8> = (0..2 * BLOCK + 77).map(|index| (index * index / 7 + index / BLOCK) as u8).collect();
-        for len in [0, 5, BLOCK, bytes.len()] {
+        for len in [0, 5, 5000, BLOCK, bytes.len()] {
             let mut digest = Digest::default();
-            bytes[..len].chunks(99_999).for_each(|piece| digest.add(piece));
+            bytes[..len].chunks(999).for_each(|piece| digest.add(piece));
             assert_eq!([digest.value(), of_reader(&bytes[..len]).unwrap()], [of_bytes(&bytes[..len]); 2]);
         }
         let (first, rest) = bytes.split_at(BLOCK);

@@ -45,6 +45,7 @@ pub mod format;
 pub mod grid;
 pub mod input;
 pub mod judge;
+mod lookup;
 pub mod matching;
 mod output;
 mod paths;

@@ -28,6 +28,16 @@ pub(crate) fn join(base: &Path, rest: &Path) -> PathBuf {
     if rest.as_os_str().is_empty() { base.into() } else { base.join(rest) }
 }
 
+/// The rest of a `path` that was made by joining it to `base`. On Unix this is a slice, and so is quick.
+pub(crate) fn below<'a>(path: &'a Path, base: &Path) -> &'a Path {
+    #[cfg(unix)]
+    if let Some(rest) = path.as_os_str().as_encoded_bytes().strip_prefix(base.as_os_str().as_encoded_bytes()) {
+        let slashes = rest.iter().take_while(|&&byte| byte == b'/').count();
+        return Path::new(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(&rest[slashes..]));
+    }
+    path.strip_prefix(base).unwrap_or(Path::new(""))
+}
+
 /// Resolves `.` and `..` without asking the file system. `None` if the path leads above its start.
 pub(crate) fn resolve(path: &Path) -> Option<PathBuf> {
     path.components().try_fold(PathBuf::new(), |mut resolved, part| {

@@ -84,7 +84,7 @@ impl Entry {
 
     /// The path below the root, which is empty for the root itself.
     pub(crate) fn below_root(&self) -> &Path {
-        self.path.strip_prefix(&self.root.path).unwrap_or(Path::new(""))
+        paths::below(&self.path, &self.root.path)
     }
 
     /// The path that the output tree mirrors.

@@ -5,11 +5,13 @@ use std::path::{Component, Path};
 use super::containers::Codec;
 use super::schemes;
 use crate::digest;
+use crate::lookup::Lookup;
 
 /// Files that may be inputs, each under a number of the caller's.
 pub(crate) struct Inputs {
-    /// A hash of each path in lower case, one of it as it is, and the number. Sorted.
+    /// A hash of each path in lower case, one of it as it is, and the number.
     keys: Vec<(u64, u64, usize)>,
+    by_lower_case: Lookup,
 }
 
 /// Neither a leading `./` nor a compression's extension matters.
@@ -30,9 +32,10 @@ fn keys(path: &Path) -> (u64, u64) {
 impl Inputs {
     pub(crate) fn new(files: impl Iterator<Item = (usize, impl AsRef<Path>)>) -> Self {
         let key = |(number, (lower, exact))| (lower, exact, number);
-        let mut keys: Vec<_> = files.map(|(number, path)| key((number, keys(path.as_ref())))).collect();
-        keys.sort_unstable();
-        Self { keys }
+        let keys: Vec<_> = files.map(|(number, path)| key((number, keys(path.as_ref())))).collect();
+        let mut by_lower_case = Lookup::new(keys.len());
+        keys.iter().for_each(|key| by_lower_case.add(key.0));
+        Self { keys, by_lower_case }
     }
 
     /// The input with the likeliest name for this answer. There are several only if their names are alike but for
@@ -46,7 +49,7 @@ impl Inputs {
 
     fn at(&self, path: &Path) -> Vec<usize> {
         let (lower, exact) = keys(path);
-        let alike = self.keys[self.keys.partition_point(|key| key.0 < lower)..].iter().take_while(|key| key.0 == lower);
+        let alike = self.by_lower_case.candidates(lower).map(|at| self.keys[at]).filter(|key| key.0 == lower);
         let has_exact = alike.clone().any(|key| key.1 == exact);
         alike.filter(|key| !has_exact || key.1 == exact).map(|key| key.2).collect()
     }

@@ -15,6 +15,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::draft::{folder_of, write_whole};
 use super::listing::{Listing, Listings};
 use crate::digest::{self, of_path as key};
+use crate::lookup::Lookup;
 use crate::threads::lock;
 
 const FILE_NAME: &str = ".gridmatch-ledger";
@@ -46,16 +47,26 @@ impl<'a> Claim<'a> {
         line
     }
 
+    /// `None` if the line is damaged.
     fn from_line(line: &'a [u8]) -> Option<Self> {
-        let (fields, check) = str::from_utf8(line).ok()?.rsplit_once('\t')?;
-        let is_whole = u32::from_str_radix(check, 16).ok()? == digest::of_bytes(&line[..=fields.len()]) as u32;
-        let mut fields = fields.split('\t');
-        let (name, input) = (unescape(fields.next()?)?, unescape(fields.next()?)?);
-        let mut number = || u64::from_str_radix(fields.next()?, 16).ok();
-        let claim = Self { name, input, digest: number()?, input_digest: number()? };
+        let (fields, check) = line.split_at(memchr::memrchr(b'\t', line)? + 1);
+        let is_whole = from_hex(check)? == u64::from(digest::of_bytes(fields) as u32);
         // A ledger may have come with someone else's dataset, and has no say outside its folder.
-        (is_whole && claim.name.components().all(|part| matches!(part, Component::Normal(_)))).then_some(claim)
+        let stays_inside = |claim: &Self| claim.name.components().all(|part| matches!(part, Component::Normal(_)));
+        Self::from_sound_line(line).filter(|claim| is_whole && stays_inside(claim))
     }
+
+    fn from_sound_line(line: &'a [u8]) -> Option<Self> {
+        let mut fields = line.split(|&byte| byte == b'\t');
+        let (name, input) = (unescape(fields.next()?)?, unescape(fields.next()?)?);
+        Some(Self { name, input, digest: from_hex(fields.next()?)?, input_digest: from_hex(fields.next()?)? })
+    }
+}
+
+fn from_hex(digits: &[u8]) -> Option<u64> {
+    digits
+        .iter()
+        .try_fold(0u64, |number, &digit| Some(number.checked_mul(16)? | u64::from(char::from(digit).to_digit(16)?)))
 }
 
 /// Writes `%XX` for a byte that is no text, or would end a field.
@@ -70,7 +81,8 @@ fn escape(path: &Path, out: &mut Vec<u8>) {
     }
 }
 
-fn unescape(field: &str) -> Option<Cow<'_, Path>> {
+fn unescape(field: &[u8]) -> Option<Cow<'_, Path>> {
+    let field = str::from_utf8(field).ok()?;
     let Some((start, escaped)) = field.split_once('%') else { return Some(Path::new(field).into()) };
     let mut bytes = Vec::from(start);
     for piece in escaped.split('%') {
@@ -89,9 +101,8 @@ pub(crate) struct Ledger {
     text: Vec<u8>,
     /// Where each sound line starts and ends in `text`.
     lines: Vec<(usize, usize)>,
-    /// Keys with the number of their line, sorted.
-    by_name: Vec<(u32, u32)>,
-    by_input: Vec<(u32, u32)>,
+    by_name: Lookup,
+    by_input: Lookup,
     /// For each line, whether this run has met its input.
     is_in_use: Vec<AtomicBool>,
     own_path: PathBuf,
@@ -111,17 +122,17 @@ impl Ledger {
             text.extend((text.last() != Some(&b'\n')).then_some(b'\n'));
             files.push((path.clone(), shard_suffix.is_empty() || path == own_path));
         }
-        let (mut lines, mut by_name, mut by_input, mut start) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        let most = memchr::memchr_iter(b'\n', &text).count();
+        let (mut lines, mut by_name, mut by_input) = (Vec::with_capacity(most), Lookup::new(most), Lookup::new(most));
+        let mut start = 0;
         for end in memchr::memchr_iter(b'\n', &text) {
             if let Some(claim) = Claim::from_line(&text[start..end]) {
-                by_name.push((key(&claim.name) as u32, lines.len() as u32));
-                by_input.push((key(&claim.input) as u32, lines.len() as u32));
+                by_name.add(key(&claim.name));
+                by_input.add(key(&claim.input));
                 lines.push((start, end));
             }
             start = end + 1;
         }
-        by_name.sort_unstable();
-        by_input.sort_unstable();
         let is_in_use = lines.iter().map(|_| AtomicBool::new(false)).collect();
         let (folder, own_file, settled) = (folder.into(), OnceLock::new(), Mutex::default());
         Self { folder, files, text, lines, by_name, by_input, is_in_use, own_path, own_file, settled }
@@ -132,30 +143,26 @@ impl Ledger {
     }
 
     fn claim(&self, line: usize) -> Option<Claim<'_>> {
-        Claim::from_line(&self.text[self.lines[line].0..self.lines[line].1])
+        Claim::from_sound_line(&self.text[self.lines[line].0..self.lines[line].1])
     }
 
-    fn find<'a>(&'a self, index: &'a [(u32, u32)], path: &Path) -> impl Iterator<Item = (usize, Claim<'a>)> + use<'a> {
-        let key = key(path) as u32;
-        let alike = index[index.partition_point(|it| it.0 < key)..].iter().take_while(move |it| it.0 == key);
-        alike.filter_map(|&(_, line)| Some((line as usize, self.claim(line as usize)?)))
-    }
-
-    fn marked<'a>(&self, (line, claim): (usize, Claim<'a>)) -> Claim<'a> {
-        self.is_in_use[line].store(true, Ordering::Relaxed);
-        claim
+    fn find(&self, lookup: &Lookup, path: &Path, field: for<'a> fn(&'a Claim) -> &'a Path) -> Vec<Claim<'_>> {
+        let matching = |line| {
+            let claim = self.claim(line).filter(|claim| field(claim).as_os_str() == path.as_os_str())?;
+            self.is_in_use[line].store(true, Ordering::Relaxed);
+            Some(claim)
+        };
+        if self.is_empty() { Vec::new() } else { lookup.candidates(key(path)).filter_map(matching).collect() }
     }
 
     /// The claims on a file. From now on they count as in use.
     pub(crate) fn on(&self, name: &Path) -> Vec<Claim<'_>> {
-        let is_on = |(_, claim): &(usize, Claim)| claim.name.as_os_str() == name.as_os_str();
-        self.find(&self.by_name, name).filter(is_on).map(|it| self.marked(it)).collect()
+        self.find(&self.by_name, name, |claim| &claim.name)
     }
 
     /// The claims on the answers of an input. From now on they count as in use.
     pub(crate) fn of_input(&self, input: &Path) -> Vec<Claim<'_>> {
-        let is_of = |(_, claim): &(usize, Claim)| claim.input.as_os_str() == input.as_os_str();
-        self.find(&self.by_input, input).filter(is_of).map(|it| self.marked(it)).collect()
+        self.find(&self.by_input, input, |claim| &claim.input)
     }
 
     /// The claims that this run has not asked for.

@@ -1,6 +1,7 @@
 //! What a folder holds. A folder may have a great many files, so each is listed only once in a run.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -39,19 +40,19 @@ impl Listing {
 }
 
 #[derive(Default)]
-pub(crate) struct Listings(Mutex<HashMap<PathBuf, Arc<Listing>>>);
+pub(crate) struct Listings(Mutex<HashMap<OsString, Arc<Listing>>>);
 
 impl Listings {
     /// The folder as it was when it was first asked for.
     pub(crate) fn of(&self, folder: &Path) -> Arc<Listing> {
         let mut listings = lock(&self.0);
-        match listings.get(folder) {
+        match listings.get(folder.as_os_str()) {
             Some(listing) => Arc::clone(listing),
             None => Arc::clone(listings.entry(folder.into()).or_insert(Listing::read(folder).into())),
         }
     }
 
     pub(super) fn all(&self) -> Vec<(PathBuf, Arc<Listing>)> {
-        lock(&self.0).iter().map(|(folder, listing)| (folder.clone(), Arc::clone(listing))).collect()
+        lock(&self.0).iter().map(|(folder, listing)| (folder.into(), Arc::clone(listing))).collect()
     }
 }

@@ -27,13 +27,17 @@ impl<T> Queue<T> {
     }
 
     pub(super) fn add(&mut self, position: Position, output: T, weight: usize, ends_job: bool) {
-        self.early.insert(position, Early { output, weight, ends_job });
+        let mut next = Some(Early { output, weight, ends_job });
         self.early_weight += weight;
-        while let Some(Early { output, weight, ends_job }) = self.early.remove(&self.next) {
+        if position != self.next {
+            return self.early.extend(next.map(|early| (position, early)));
+        }
+        while let Some(Early { output, weight, ends_job }) = next {
             self.next = if ends_job { (self.next.0 + 1, 0) } else { (self.next.0, self.next.1 + 1) };
             self.in_order.push(output);
             self.early_weight -= weight;
             self.in_order_weight += weight;
+            next = self.early.remove(&self.next);
         }
     }
 
@@ -52,7 +56,8 @@ impl<T> Queue<T> {
 
     pub(super) fn take_in_order(&mut self) -> Vec<T> {
         self.in_order_weight = 0;
-        std::mem::take(&mut self.in_order)
+        let room = self.in_order.len();
+        std::mem::replace(&mut self.in_order, Vec::with_capacity(room))
     }
 
     /// Takes every output in order, although some between them never came.

@@ -8,6 +8,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use crate::digest::{self, Digest};
+use crate::lookup::Lookup;
 
 const NUMBERS: usize = 11;
 const ENTRY_BYTES: usize = 8 * (NUMBERS + 1);
@@ -28,6 +29,8 @@ pub(crate) struct Finished {
     pub(super) rows_start: u64,
     pub(super) rows_len: u64,
     pub(super) rows_digest: u64,
+    /// Which of the [`Earlier`] tables has the rows.
+    pub(super) table: usize,
 }
 
 impl Finished {
@@ -45,23 +48,26 @@ impl Finished {
         Self { rows_digest: results, digest: samples, ..Self::default() }
     }
 
-    pub(super) fn write(self, out: &mut Vec<u8>) {
-        let Self { input, holder, stamp, digest, outcome, cases, failures, bytes, rows_start, rows_len, rows_digest } =
-            self;
-        let numbers =
-            [input, holder, stamp, digest, outcome, cases, failures, bytes, rows_start, rows_len, rows_digest];
+    /// The numbers that are stored, in their order.
+    fn numbers(&mut self) -> [&mut u64; NUMBERS] {
+        let Self { input, holder, stamp, digest, outcome, cases, failures, bytes, .. } = self;
+        let (start, len, rows_digest) = (&mut self.rows_start, &mut self.rows_len, &mut self.rows_digest);
+        [input, holder, stamp, digest, outcome, cases, failures, bytes, start, len, rows_digest]
+    }
+
+    pub(super) fn write(mut self, out: &mut Vec<u8>) {
+        let numbers = self.numbers().map(|number| *number);
         out.extend_from_slice(numbers.map(u64::to_le_bytes).as_flattened());
         out.extend_from_slice(&digest::of_numbers(numbers).to_le_bytes());
     }
 
     fn read(entry: &[u8; ENTRY_BYTES]) -> Option<Self> {
-        let [numbers @ .., check]: [u64; NUMBERS + 1] =
-            std::array::from_fn(|at| u64::from_le_bytes(entry.as_chunks().0[at]));
-        let [input, holder, stamp, digest, outcome, cases, failures, bytes, rows_start, rows_len, rows_digest] =
-            numbers;
-        let read =
-            Self { input, holder, stamp, digest, outcome, cases, failures, bytes, rows_start, rows_len, rows_digest };
-        (check == digest::of_numbers(numbers)).then_some(read)
+        let ((stored, check), mut read) = (entry.split_last_chunk()?, Self::default());
+        read.numbers()
+            .into_iter()
+            .zip(stored.as_chunks().0)
+            .for_each(|(number, &bytes)| *number = u64::from_le_bytes(bytes));
+        (u64::from_le_bytes(*check) == digest::of_numbers(read.numbers().map(|number| *number))).then_some(read)
     }
 }
 
@@ -76,71 +82,67 @@ pub(super) fn table_digests(index: &Path) -> Option<[u64; 2]> {
 #[derive(Default)]
 pub(crate) struct Earlier {
     tables: Vec<PathBuf>,
-    /// The newest entry for each input, with the number of its table. Sorted by input.
-    finished: Vec<(Finished, u32)>,
+    /// The newest entry for each input.
+    finished: Vec<Finished>,
+    by_input: Lookup,
 }
 
 impl Earlier {
-    /// Reads each index with its table, the oldest first.
-    pub(super) fn read(runs: impl Iterator<Item = (PathBuf, PathBuf)>) -> Self {
-        let mut earlier = Self::default();
+    /// Reads each index with its table, the newest first.
+    pub(super) fn read(runs: Vec<(PathBuf, PathBuf)>) -> Self {
+        let entries = runs.iter().flat_map(|(index, _)| index.metadata()).map(|it| it.len() as usize / ENTRY_BYTES);
+        let most = entries.max().unwrap_or(0);
+        let mut earlier = Self { tables: Vec::new(), finished: Vec::with_capacity(most), by_input: Lookup::new(most) };
         for (index, table) in runs {
             // What cannot be read is solved again.
             let _ = earlier.read_one(&index, &table);
             earlier.tables.push(table);
-            earlier.finished.sort_unstable_by_key(|&(finished, table)| (finished.input, !table));
-            earlier.finished.dedup_by_key(|(finished, _)| finished.input);
         }
         earlier
     }
 
     fn read_one(&mut self, index: &Path, table: &Path) -> io::Result<()> {
-        let (index, mut rows, mut entry) = (File::open(index)?, Rows::open(table)?, [0; ENTRY_BYTES]);
-        self.finished.reserve_exact(index.metadata()?.len() as usize / ENTRY_BYTES);
-        let mut index = BufReader::with_capacity(1 << 16, index);
+        let (mut index, mut rows) = (BufReader::with_capacity(1 << 16, File::open(index)?), Rows::open(table)?);
+        let (mut entry, table) = ([0; ENTRY_BYTES], self.tables.len());
         loop {
             index.read_exact(&mut entry)?;
-            if let Some(finished) = Finished::read(&entry).filter(|finished| finished.input != 0) {
-                let mut digest = Digest::default();
-                rows.visit(&finished, |piece| {
-                    digest.add(piece);
-                    Ok(())
-                })?;
-                self.finished
-                    .extend((digest.value() == finished.rows_digest).then_some((finished, self.tables.len() as u32)));
+            let is_new =
+                |finished: &Finished| finished.input != 0 && (table == 0 || self.get(finished.input).is_none());
+            let Some(finished) = Finished::read(&entry).filter(is_new) else { continue };
+            let mut digest = Digest::default();
+            rows.visit(&finished, |piece| {
+                digest.add(piece);
+                Ok(())
+            })?;
+            if digest.value() == finished.rows_digest {
+                self.finished.push(Finished { table, ..finished });
+                self.by_input.add(finished.input);
             }
         }
     }
 
-    fn find(&self, input: u64) -> Option<&(Finished, u32)> {
-        self.finished.binary_search_by_key(&input, |(finished, _)| finished.input).ok().map(|at| &self.finished[at])
-    }
-
     pub(crate) fn get(&self, input: u64) -> Option<Finished> {
-        self.find(input).map(|it| it.0)
+        self.by_input.candidates(input).map(|at| self.finished[at]).find(|finished| finished.input == input)
     }
 
     /// The members of an archive, in the order in which they were finished.
-    pub(crate) fn held_by(&self, holder: u64) -> Vec<Finished> {
-        let mut members: Vec<_> = self.finished.iter().filter(|(finished, _)| finished.holder == holder).collect();
-        members.sort_by_key(|(finished, table)| (!table, finished.rows_start));
-        members.into_iter().map(|it| it.0).collect()
+    pub(crate) fn held_by(&self, holder: u64) -> impl Iterator<Item = Finished> {
+        self.finished.iter().copied().filter(move |finished| finished.holder == holder)
     }
 
     /// Shows `visit` an input's rows in pieces. `open` keeps the tables open from one call to the next.
     pub(super) fn rows_of(
         &self,
-        input: u64,
+        finished: &Finished,
         open: &mut Vec<Option<Rows>>,
         visit: impl FnMut(&[u8]) -> io::Result<()>,
     ) -> io::Result<()> {
-        let &(finished, table) = self.find(input).ok_or(io::ErrorKind::NotFound)?;
         open.resize_with(self.tables.len(), || None);
-        let rows = match &mut open[table as usize] {
+        let rows = match &mut open[finished.table] {
             Some(rows) => rows,
-            none => none.insert(Rows::open(&self.tables[table as usize])?),
+            none => none.insert(Rows::open(&self.tables[finished.table])?),
         };
-        rows.visit(&finished, visit)
+        rows.visit(finished, visit)
     }
 }
 

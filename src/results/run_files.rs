@@ -98,10 +98,11 @@ impl RunFiles {
 
     /// What earlier runs finished. A generation without hidden rows is that of the published table.
     pub(crate) fn earlier(&self) -> Earlier {
-        Earlier::read(self.generations(self.shard).into_iter().map(|generation| {
+        let with_table = |generation| {
             let rows = Some(self.hidden_path(ROWS, self.shard, generation)).filter(|rows| rows.exists());
             (self.hidden_path(INDEX, self.shard, generation), rows.unwrap_or(self.path(RunFile::Results)))
-        }))
+        };
+        Earlier::read(self.generations(self.shard).into_iter().rev().map(with_table).collect())
     }
 
     /// Starts a generation's table and index.

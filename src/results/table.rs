@@ -89,7 +89,7 @@ impl Table {
     /// Adds an input with the rows that an earlier run gave it.
     pub(crate) fn copy_input(&mut self, earlier: &Earlier, finished: Finished) -> io::Result<()> {
         let mut open = std::mem::take(&mut self.earlier_tables);
-        let copied = earlier.rows_of(finished.input, &mut open, |rows| self.add(rows));
+        let copied = earlier.rows_of(&finished, &mut open, |rows| self.add(rows));
         (self.earlier_tables, self.is_damaged) = (open, self.is_damaged || copied.is_err());
         copied.map(|()| self.finish_input(finished))
     }

@@ -88,8 +88,8 @@ impl Places {
         let find_home = || (files.ledgers.of(home), paths::way(&paths::real(home), &paths::real(named)).into());
         let (ledger, way) =
             lock(&self.homes).entry([home, named].map(digest::of_path)).or_insert_with(find_home).clone();
-        let answer = if self.output.is_some() { path.clone() } else { path.strip_prefix(home).unwrap_or(&path).into() };
-        Place { ledger, input: paths::join(&way, input.path.strip_prefix(named).unwrap_or(&input.path)), answer }
+        let answer = if self.output.is_some() { path } else { path.strip_prefix(home).unwrap_or(&path).into() };
+        Place { ledger, input: paths::join(&way, paths::below(&input.path, named)), answer }
     }
 
     /// The name of the file for an input's moves.

@@ -133,7 +133,7 @@ impl<'a> Recorder<'a> {
         let input = digest::of_path(&entry.path);
         if entry.is_unopened() {
             let stamp = entry.stamp();
-            return earlier.held_by(input).into_iter().filter(|member| Some(member.stamp) == stamp).collect();
+            return earlier.held_by(input).filter(|member| Some(member.stamp) == stamp).collect();
         }
         earlier.get(input).filter(|_| entry.reason.is_input()).and_then(|it| unchanged(it, entry)).into_iter().collect()
     }
