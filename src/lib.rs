@@ -16,43 +16,55 @@
 //!
 //! A [`format::Reader`] reads a file of many boards. The two matchers in [`matching`] work on any graph.
 //!
-//! Each module uses only those below it:
+//! | Module | Job | Feature |
+//! |---|---|---|
+//! | `report` | Statistics, comparisons and pictures | `report` |
+//! | `batch` | Finding files, solving them in parallel, and writing the results | `batch` |
+//! | `judge` | Checking one answer, and drawing it | `batch` |
+//! | `input` | From bytes to cases: text and JSON Lines | `batch` |
+//! | [`puzzles`] | MINESREV and Skandi | |
+//! | [`puzzle`] | The trait that a puzzle implements, and what is built on it alone | |
+//! | [`mod@format`] | Reading and writing boards and answers | |
+//! | [`grid`] | Boards as strings of bits | |
+//! | [`matching`] | Maximum matching in plain graphs | |
 //!
-//! | Module | Job |
-//! |---|---|
-//! | [`report`] | Statistics, comparisons and pictures |
-//! | [`batch`] | Finding files, solving them in parallel, and writing the results |
-//! | [`judge`] | Checking answers, running solutions, and problem packages |
-//! | [`input`] | From bytes to cases: text and JSON Lines |
-//! | [`puzzles`] | MINESREV and Skandi |
-//! | [`puzzle`] | The trait that a puzzle implements, and what is built on it alone |
-//! | [`mod@format`] | Reading and writing boards and answers |
-//! | [`grid`] | Boards as strings of bits |
-//! | [`matching`] | Maximum matching in plain graphs |
-//!
-//! The default feature `cli` builds the `gridmatch` program. A library user can switch it off.
+//! The default feature `cli` builds the `gridmatch` program, and has all the modules. A library user can switch it off.
+
+// Each layer has parts that only the layers above it call.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 extern crate self as gridmatch;
 
+#[cfg(feature = "_batch")]
 pub mod batch;
 #[cfg(feature = "cli")]
 mod cli;
 mod clock;
+#[cfg(feature = "_batch")]
 mod dataset;
+#[cfg(feature = "_batch")]
 mod digest;
+#[cfg(feature = "_batch")]
 mod error;
 pub mod format;
 pub mod grid;
+#[cfg(feature = "_batch")]
 pub mod input;
+#[cfg(feature = "_batch")]
 pub mod judge;
+#[cfg(feature = "_batch")]
 mod lookup;
 pub mod matching;
+#[cfg(feature = "_batch")]
 mod output;
 mod paths;
+#[cfg(feature = "_batch")]
 mod pipeline;
 pub mod puzzle;
 pub mod puzzles;
+#[cfg(feature = "_report")]
 pub mod report;
+#[cfg(feature = "_batch")]
 mod results;
 mod simd;
 mod threads;

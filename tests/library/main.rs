@@ -1,6 +1,7 @@
 //! The library, through its public items alone, against truth that is found another way.
 
 mod bipartite;
+#[cfg(feature = "_batch")]
 mod datasets;
 mod format;
 mod grid;
@@ -11,6 +12,7 @@ mod moves;
 mod skandi;
 mod skandi_memory;
 mod suites;
+#[cfg(feature = "_batch")]
 mod third_puzzle;
 mod truth;
 
