@@ -33,8 +33,6 @@
 // Each layer has parts that only the layers above it call.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-extern crate self as gridmatch;
-
 #[cfg(feature = "_batch")]
 pub mod batch;
 #[cfg(feature = "cli")]

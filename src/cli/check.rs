@@ -3,8 +3,8 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+pub(super) use crate::judge::protocols::JUDGE_FAILURE;
 use crate::judge::protocols::{self, Protocol, Reply};
-pub(super) use gridmatch::judge::protocols::JUDGE_FAILURE;
 
 use super::flags::WhichPuzzle;
 use super::kit::one_of;

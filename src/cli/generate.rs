@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use crate::grid::MAX_CELLS;
+use crate::puzzle::{Family, Puzzle, Recipe};
+use crate::puzzles;
+use crate::report::count_of;
 use anyhow::{Context, Result, bail};
-use gridmatch::grid::MAX_CELLS;
-use gridmatch::puzzle::{Family, Puzzle, Recipe};
-use gridmatch::puzzles;
-use gridmatch::report::count_of;
 
 use super::flags::{PuzzleName, Running};
 use super::progress::Progress;

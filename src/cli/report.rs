@@ -3,8 +3,8 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
+use crate::report::{LoadError, Report};
 use anyhow::{Result, bail};
-use gridmatch::report::{LoadError, Report};
 
 use super::{FAILURE, SUCCESS, terminal};
 

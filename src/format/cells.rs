@@ -11,7 +11,7 @@ const EMOJI_STYLE: &str = "\u{fe0f}";
 /// The characters that stand for a clear cell, and those that stand for a set one.
 ///
 /// ```
-/// use gridmatch::input::{Cells, CellsError};
+/// use gridmatch::format::{Cells, CellsError};
 ///
 /// assert!("012345678:9".parse::<Cells>().is_ok());
 /// assert_eq!(".#:#".parse::<Cells>(), Err(CellsError::InBoth('#')));
@@ -28,18 +28,29 @@ pub struct Cells {
 }
 
 /// Why some text does not name the characters of cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CellsError {
     /// It is not two lists of characters with a colon between them.
-    #[error("expected the characters of clear cells, a colon, and those of set cells, as in '.:#'")]
     Form,
     /// A character is in both lists.
-    #[error("{0:?} cannot be both a clear and a set cell")]
     InBoth(char),
     /// A character ends lines, or is no text.
-    #[error("{0:?} cannot be a cell")]
     Control(char),
+}
+
+impl std::error::Error for CellsError {}
+
+impl fmt::Display for CellsError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Form => {
+                write!(f, "expected the characters of clear cells, a colon, and those of set cells, as in '.:#'")
+            }
+            Self::InBoth(character) => write!(f, "{character:?} cannot be both a clear and a set cell"),
+            Self::Control(character) => write!(f, "{character:?} cannot be a cell"),
+        }
+    }
 }
 
 /// The smallest part of a line that has a meaning.

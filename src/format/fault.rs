@@ -13,13 +13,15 @@ pub struct Place {
 }
 
 /// Why a file cannot be used.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     /// Where in the file, if the cause has a place.
     pub place: Option<Place>,
     /// The cause, as a phrase.
     pub cause: String,
 }
+
+impl std::error::Error for Fault {}
 
 impl Fault {
     pub(crate) fn new(cause: impl fmt::Display) -> Self {

@@ -5,11 +5,10 @@ use std::fmt;
 use super::{Grid, MAX_CELLS, Symbols};
 
 /// Why some rows do not make a board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ShapeError {
     /// A row's length differs from the first row's.
-    #[error("row {} has length {len}, but the first row has length {expected}", row + 1)]
     Ragged {
         /// The row, counted from 0. The message counts from 1.
         row: usize,
@@ -19,8 +18,20 @@ pub enum ShapeError {
         expected: usize,
     },
     /// There are more than [`MAX_CELLS`] cells.
-    #[error("a board may have at most {MAX_CELLS} cells")]
     TooLarge,
+}
+
+impl std::error::Error for ShapeError {}
+
+impl fmt::Display for ShapeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Ragged { row, len, expected } => {
+                write!(f, "row {} has length {len}, but the first row has length {expected}", row + 1)
+            }
+            Self::TooLarge => write!(f, "a board may have at most {MAX_CELLS} cells"),
+        }
+    }
 }
 
 impl Grid {

@@ -1,5 +1,7 @@
 //! Judging an answer by its meaning, case by case.
 
+use std::fmt;
+
 use super::Puzzle;
 use crate::format::{Fault, Words};
 use crate::grid::Grid;
@@ -16,8 +18,7 @@ pub enum Verdict {
 }
 
 /// Why an answer is not accepted.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{fault}")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rejection {
     /// The kind of fault.
     pub verdict: Verdict,
@@ -25,6 +26,14 @@ pub struct Rejection {
     pub fault: Fault,
     /// Whether every number is right and only the last list is not, which can earn half credit.
     pub only_the_list: bool,
+}
+
+impl std::error::Error for Rejection {}
+
+impl fmt::Display for Rejection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.fault.fmt(f)
+    }
 }
 
 impl Rejection {

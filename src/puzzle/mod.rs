@@ -135,13 +135,20 @@ pub struct Counts {
 }
 
 /// Why a well-formed board cannot be used.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{cause}")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BoardError {
     /// The cell at fault.
     pub cell: Cell,
     /// The cause, as a phrase.
     pub cause: String,
+}
+
+impl std::error::Error for BoardError {}
+
+impl fmt::Display for BoardError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.cause.fmt(f)
+    }
 }
 
 impl BoardError {

@@ -3,6 +3,8 @@
 //! The questions are answered, which shows that their number is enough. No fewer will do if there are
 //! as many witness cells and no question fills two of them (König).
 
+use std::fmt;
+
 use super::Direction;
 use crate::grid::{Cell, Grid};
 
@@ -12,17 +14,14 @@ const ASKS_DOWN: u8 = 4;
 const WITNESS: u8 = 8;
 
 /// Why a Skandi proof does not hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ProofError {
     /// The cell is not a filled one with an empty cell next to it in that direction.
-    #[error("{0} has no such question")]
     NoSuchQuestion(Cell, Direction),
     /// A witness is not an empty cell, or is named twice.
-    #[error("the witness {0} is not an empty cell, or is named twice")]
     BadWitness(Cell),
     /// The questions or the witnesses are not as many as the answer.
-    #[error("{questions} questions and {witnesses} witnesses do not prove {answer}")]
     WrongCount {
         /// The number to be proved.
         answer: usize,
@@ -32,11 +31,25 @@ pub enum ProofError {
         witnesses: usize,
     },
     /// No question fills this cell.
-    #[error("{0} stays empty")]
     StaysEmpty(Cell),
     /// One question can fill both this witness and an earlier one.
-    #[error("one question can fill both the witness {0} and an earlier one")]
     SharedQuestion(Cell),
+}
+
+impl std::error::Error for ProofError {}
+
+impl fmt::Display for ProofError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoSuchQuestion(cell, _) => write!(f, "{cell} has no such question"),
+            Self::BadWitness(cell) => write!(f, "the witness {cell} is not an empty cell, or is named twice"),
+            Self::WrongCount { answer, questions, witnesses } => {
+                write!(f, "{questions} questions and {witnesses} witnesses do not prove {answer}")
+            }
+            Self::StaysEmpty(cell) => write!(f, "{cell} stays empty"),
+            Self::SharedQuestion(cell) => write!(f, "one question can fill both the witness {cell} and an earlier one"),
+        }
+    }
 }
 
 /// Succeeds if the `answer` questions fill `board`, and the `witnesses` show that no fewer do.

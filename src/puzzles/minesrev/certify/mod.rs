@@ -8,6 +8,8 @@
 mod components;
 mod labels;
 
+use std::fmt;
+
 use fearless_simd::dispatch;
 
 use crate::grid::bits::Ones;
@@ -27,27 +29,36 @@ pub struct Proof {
 }
 
 /// Why a [`Proof`] does not prove an answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ProofError {
     /// The clicks do not number this answer, or lie on a board of another size.
-    #[error("there are not {0} clicks on a board of this size")]
     WrongCount(usize),
     /// This cell of the barrier is not a blank.
-    #[error("the certificate names {0}, which is not a blank")]
     NotBlank(Cell),
     /// This cell touches three regions. No board has such a cell, and the proof relies on that.
-    #[error("{0} touches three regions")]
     ThreeRegions(Cell),
     /// This click falls on a cell that another click closes.
-    #[error("another click also closes {0}")]
     AlreadyClosed(Cell),
     /// The clicks do not close the board.
-    #[error("the clicks leave a cell open")]
     LeftOpen,
     /// The clicks close the board, but the barrier shows only that this many are needed.
-    #[error("the certificate shows only that {0} clicks are needed")]
     NotMinimal(usize),
+}
+
+impl std::error::Error for ProofError {}
+
+impl fmt::Display for ProofError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::WrongCount(count) => write!(f, "there are not {count} clicks on a board of this size"),
+            Self::NotBlank(cell) => write!(f, "the certificate names {cell}, which is not a blank"),
+            Self::ThreeRegions(cell) => write!(f, "{cell} touches three regions"),
+            Self::AlreadyClosed(cell) => write!(f, "another click also closes {cell}"),
+            Self::LeftOpen => write!(f, "the clicks leave a cell open"),
+            Self::NotMinimal(count) => write!(f, "the certificate shows only that {count} clicks are needed"),
+        }
+    }
 }
 
 /// A reusable checker of proofs. It takes time and memory linear in the cells.
