@@ -26,6 +26,7 @@ use work::{Job, Outcome, Solve};
 
 use super::cases::Solving;
 use super::migration;
+use crate::clock::Yardstick;
 use crate::dataset::{Dataset, Reason, Shard};
 use crate::error::Error;
 use crate::output::{Files, FolderLock};
@@ -63,8 +64,10 @@ pub fn solve(
     run_files.begin(&files, &record, &removals)?;
 
     let plan = Arc::new(Plan::new(dataset, options, Arc::clone(&files), run_files.clone()));
+    let yardstick = Yardstick::start();
     let result = solve_and_publish(&plan, &mut run_files, control, &mut record, observe);
     record.totals.removed += removals.len() as u64;
+    record.yardstick_ns = yardstick.mean_ns();
     record.wall_ns = clock.elapsed().as_nanos() as u64;
     let saved = run_files.save(&files, &record);
     files.close(record.completed);

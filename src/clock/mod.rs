@@ -4,8 +4,12 @@
 //! solving a small board. So each thread reads it once in a *window* of [`WINDOW_NS`], and a cheap clock fills in
 //! between. Any longer pause ends the window, and is taken out of the lap that it fell in.
 
+mod yardstick;
+
 use std::cell::Cell;
 use std::time::Instant;
+
+pub(crate) use yardstick::Yardstick;
 
 /// A shorter window would catch shorter pauses, and cost more. This one costs under 1%.
 const WINDOW_NS: u64 = 50_000;
@@ -78,10 +82,11 @@ fn begin_window() -> u64 {
         let (wall, cpu) = ((end - old.wall).as_nanos() as u64, cpu_ns.saturating_sub(old.cpu_ns));
         let earlier = LATEST_NS.replace(0);
         worked_ns = old.worked_ns + earlier + last_lap(wall, cpu, earlier);
+        yardstick::note_work(worked_ns - old.worked_ns);
         // A thread that was never paused stayed on one core, so both ends read the same counter.
-        let is_yardstick = (WINDOW_NS / 2..=cpu).contains(&wall);
+        let is_unbroken = (WINDOW_NS / 2..=cpu).contains(&wall);
         let rate = wall.saturating_mul(1 << RATE_BITS).checked_div(end_ticks.wrapping_sub(old.ticks));
-        ns_per_tick = rate.filter(|_| is_yardstick && wall < 1 << 39).unwrap_or(old.ns_per_tick);
+        ns_per_tick = rate.filter(|_| is_unbroken && wall < 1 << 39).unwrap_or(old.ns_per_tick);
     }
     // The clocks are read again, so that no lap pays for the CPU clock.
     WINDOW.set(Some(Window { worked_ns, cpu_ns, ns_per_tick, wall: Instant::now(), ticks: ticks() }));
