@@ -65,6 +65,8 @@ pub mod report;
 #[cfg(feature = "_batch")]
 mod results;
 mod simd;
+#[cfg(feature = "_batch")]
+mod stamp;
 mod threads;
 
 #[cfg(feature = "cli")]

@@ -76,7 +76,9 @@ pub(crate) fn natural_key(path: &Path) -> Box<[u8]> {
             }
         }
         // The name itself tells `01` from `1`.
-        key.extend([0].iter().chain(name).chain(&[0]));
+        key.push(0);
+        key.extend_from_slice(name);
+        key.push(0);
     }
     key.into()
 }

@@ -143,7 +143,7 @@ pub(super) fn write_with(files: &Files, folder: &Path, new_files: &[NewFile], ov
     for new in new_files.iter().filter(|_| !overwrite) {
         let path = folder.join(&new.name);
         let found = files.inspect(&ledger, &new.name, false).map_err(Error::output(&path))?;
-        if matches!(found, Found::Foreign { digest } if digest != digest::of_bytes(&new.content)) {
+        if matches!(found, Found::Foreign { digest, .. } if digest != digest::of_bytes(&new.content)) {
             return Err(Error::InTheWay(path));
         }
     }

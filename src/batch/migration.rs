@@ -9,13 +9,13 @@ use std::time::SystemTime;
 
 use walkdir::WalkDir;
 
+use crate::dataset::Shard;
 use crate::dataset::schemes::{MOVES_EXTENSION, answer_path};
-use crate::dataset::{Shard, stamp_of};
 use crate::error::Error;
 use crate::output::{Claim, Files, folder_of};
 use crate::results::schema::is_version_1_table;
 use crate::results::{Finished, RunFile, RunFiles, RunRecord, Table};
-use crate::{digest, paths};
+use crate::{digest, paths, stamp};
 
 const ANSWERS_MARKER: &str = ".gridmatch-outputs";
 const GENERATED_MARKER: &str = ".gridmatch-inputs";
@@ -83,7 +83,7 @@ pub(super) fn index_table(folder: &Path, shard: Option<Shard>, run_files: &mut R
 fn copy_rows(table: &mut Table, input: &Path, rows: &[csv::StringRecord], start: SystemTime) -> io::Result<()> {
     let holder = input.ancestors().find(|path| path.is_file()).unwrap_or(input);
     let found = holder.metadata().ok().filter(|found| found.modified().is_ok_and(|modified| modified < start));
-    let Some(stamp) = found.as_ref().and_then(stamp_of) else { return Ok(()) };
+    let Some(stamp) = found.as_ref().and_then(stamp::settled) else { return Ok(()) };
     let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
     rows.iter().try_for_each(|row| writer.write_record(row.iter().chain(["", ""])))?;
     table.add(&writer.into_inner().map_err(io::Error::other)?)?;

@@ -129,7 +129,8 @@ impl Classifier {
     pub(super) fn by_content(&self, entry: &Entry, ledgers: &Ledgers) -> Reason {
         let is_own_answer = || !entry.is_member() && ledgers.claims_answer(&entry.path, || entry.digest());
         let is_empty_test = || {
-            self.naming(entry) == Naming::LikeATest && entry.open(None).is_ok_and(|text| text.bytes().next().is_none())
+            self.naming(entry) == Naming::LikeATest
+                && entry.open(None).is_ok_and(|mut text| matches!(text.read(&mut [0]), Ok(0)))
         };
         match entry.open(None).and_then(|text| looks_like_input(text, entry.format(), &self.selection.syntax)) {
             Ok(true) if is_own_answer() => Reason::Answer,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
@@ -13,8 +13,8 @@ use super::{Reason, Text, schemes};
 use crate::dataset::Progress;
 use crate::digest::{self, Digest};
 use crate::input::{Bytes, Format};
-use crate::paths;
 use crate::threads::lock;
+use crate::{paths, stamp};
 
 /// A path that the user named.
 #[derive(Debug, Default)]
@@ -141,12 +141,12 @@ impl Entry {
         if let Content::Unreadable(cause) = &self.content { Some(cause) } else { None }
     }
 
-    /// See [`stamp_of`]. A member has its archive's.
+    /// The file's [stamp](crate::stamp). A member has its archive's.
     pub(crate) fn stamp(&self) -> Option<u64> {
         match &self.content {
             Content::Member(member) => member.archive.stamp,
             Content::Special | Content::Unreadable(_) => None,
-            Content::File | Content::Archive(_) => stamp_of(&self.path.metadata().ok()?),
+            Content::File | Content::Archive(_) => stamp::settled(&self.path.metadata().ok()?),
         }
     }
 
@@ -172,7 +172,7 @@ impl Entry {
             let found = file.metadata()?;
             return Ok(Reading {
                 bytes: Bytes::File { file, len: found.len() },
-                stamp: stamp_of(&found),
+                stamp: stamp::settled(&found),
                 digest: None,
             });
         }
@@ -209,25 +209,6 @@ impl fmt::Debug for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} ({})", self.name(), self.reason)
     }
-}
-
-/// A *stamp* is a number that changes whenever a file does, even if its size and modification time are put back. It
-/// saves reading the file. There is none if the clock is too coarse to show a change made just now.
-#[cfg(unix)]
-pub(crate) fn stamp_of(found: &Metadata) -> Option<u64> {
-    use std::os::unix::fs::MetadataExt;
-    use std::time::{Duration, SystemTime};
-
-    let changed = Duration::new(found.ctime().try_into().ok()?, found.ctime_nsec().try_into().ok()?);
-    let is_settled = SystemTime::UNIX_EPOCH.elapsed().ok()? > changed + Duration::from_millis(20);
-    let is_fine_grained = !changed.subsec_nanos().is_multiple_of(10_000_000);
-    let facts = [found.len(), found.ino(), found.mtime() as u64, found.mtime_nsec() as u64, changed.as_nanos() as u64];
-    (found.is_file() && is_settled && is_fine_grained).then(|| digest::of_numbers(facts))
-}
-
-#[cfg(not(unix))]
-pub(crate) fn stamp_of(_: &Metadata) -> Option<u64> {
-    None
 }
 
 /// Shows a function the bytes that are read through it.

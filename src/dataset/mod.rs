@@ -25,7 +25,7 @@ pub(crate) use containers::decompressed_pipe;
 use containers::{Codec, Packing};
 use entry::Content;
 pub use entry::Entry;
-pub(crate) use entry::{Root, stamp_of};
+pub(crate) use entry::Root;
 pub(crate) use pairing::Inputs;
 use rayon::prelude::*;
 pub use shard::Shard;

@@ -92,15 +92,16 @@ fn in_case_of(model: &OsStr, word: &str) -> OsString {
 
 /// A file's name without a compression's extension, split at its dots.
 fn parts(path: &Path) -> Vec<&OsStr> {
-    let mut rest =
-        Path::new(if Codec::of(path).is_some() { path.file_stem() } else { path.file_name() }.unwrap_or_default());
-    let mut parts = Vec::with_capacity(4);
+    let name = if Codec::of(path).is_some() { path.file_stem() } else { path.file_name() }.unwrap_or_default();
+    if let Some(text) = name.to_str().filter(|text| !text.starts_with('.')) {
+        return text.split('.').map(OsStr::new).collect();
+    }
+    let (mut rest, mut parts) = (Path::new(name), Vec::new());
     while let (Some(stem), Some(extension)) = (rest.file_stem(), rest.extension()) {
-        parts.push(extension);
+        parts.insert(0, extension);
         rest = Path::new(stem);
     }
-    parts.push(rest.as_os_str());
-    parts.reverse();
+    parts.insert(0, rest.as_os_str());
     parts
 }
 

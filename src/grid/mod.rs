@@ -107,7 +107,7 @@ impl Grid {
 
     /// The number of set cells.
     pub fn count(&self) -> usize {
-        bits::count(&self.words)
+        fearless_simd::dispatch!(crate::simd::level(), _ => bits::count(&self.words))
     }
 
     /// The set cells, in row-major order.

@@ -36,7 +36,7 @@ impl Draft {
     }
 
     /// Gives the file its name. Unless `replace` is set, that fails if the name is taken.
-    pub(super) fn publish(mut self, target: &Path, prefix: &str, replace: bool) -> io::Result<()> {
+    pub(super) fn publish(mut self, target: &Path, prefix: &str, replace: bool) -> io::Result<File> {
         let Some(name) = self.name else {
             let link = |path: &Path| unnamed::link(&self.file, path);
             let linked = match replace {
@@ -46,7 +46,7 @@ impl Draft {
                 false => link(target).map(|()| None),
             };
             return match linked {
-                Ok(name) => name.map_or(Ok(()), |name| Ok(name.persist(target)?)),
+                Ok(name) => Ok(name.map_or(Ok(()), |name| name.persist(target)).map(|()| self.file)?),
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Err(error),
                 // The file system has no hard links.
                 Err(_) => {
@@ -64,9 +64,10 @@ impl Draft {
         }
         match if replace { name.persist(target) } else { name.persist_noclobber(target) } {
             // Without hard links, a plain rename is the only way.
-            Err(failed) if !replace && target.symlink_metadata().is_err() => Ok(failed.path.persist(target)?),
-            renamed => Ok(renamed?),
+            Err(failed) if !replace && target.symlink_metadata().is_err() => failed.path.persist(target)?,
+            renamed => renamed?,
         }
+        Ok(self.file)
     }
 }
 
@@ -80,7 +81,7 @@ pub(crate) fn write_whole(target: &Path, content: &[u8]) -> io::Result<()> {
     if let Ok(old) = target.metadata() {
         let _ = draft.file.set_permissions(old.permissions());
     }
-    draft.publish(target, PREFIX, true)
+    draft.publish(target, PREFIX, true).map(drop)
 }
 
 #[cfg(target_os = "linux")]

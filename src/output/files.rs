@@ -8,7 +8,7 @@ use std::sync::{PoisonError, RwLock};
 use super::draft::{self, Draft, folder_of};
 use super::listing::Listing;
 use super::{Claim, Ledger, Ledgers};
-use crate::digest;
+use crate::{digest, stamp};
 
 /// What stands at a path.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,22 +17,31 @@ pub(crate) enum Found {
     /// A file that gridmatch wrote, and that has not changed.
     Own {
         digest: u64,
+        stamp: Option<u64>,
         input: Option<PathBuf>,
     },
     /// Anyone else's file, or a link to a file.
     Foreign {
         digest: u64,
+        stamp: Option<u64>,
     },
 }
 
 impl Found {
     pub(crate) fn digest(&self) -> Option<u64> {
+        self.standing().map(|(digest, _)| digest)
+    }
+
+    pub(super) fn standing(&self) -> Standing {
         match self {
             Self::Nothing => None,
-            Self::Own { digest, .. } | Self::Foreign { digest } => Some(*digest),
+            &Self::Own { digest, stamp, .. } | &Self::Foreign { digest, stamp } => Some((digest, stamp)),
         }
     }
 }
+
+/// What is at a path now: the file's digest and its stamp, or nothing.
+pub(crate) type Standing = Option<(u64, Option<u64>)>;
 
 /// One run's hand on the file system.
 pub(crate) struct Files {
@@ -67,24 +76,24 @@ impl Files {
         if self.ledgers.listings.of(path.parent().unwrap_or(&path)).is_empty && !is_hidden {
             return Ok(Found::Nothing);
         }
-        let Some((digest, is_link)) = digest_at(&path)? else { return Ok(Found::Nothing) };
+        let Some(Seen { digest, stamp, is_link }) = look_at(&path)? else { return Ok(Found::Nothing) };
         Ok(match claims.iter().find(|claim| claim.digest == digest && claim.is_answer() == is_answer) {
-            _ if is_link => Found::Foreign { digest },
-            Some(claim) => Found::Own { digest, input: Some(claim.input.to_path_buf()) },
+            _ if is_link => Found::Foreign { digest, stamp },
+            Some(claim) => Found::Own { digest, stamp, input: Some(claim.input.to_path_buf()) },
             None if self.ledgers.claims_above(&path).contains(&(digest, is_answer)) => {
-                Found::Own { digest, input: None }
+                Found::Own { digest, stamp, input: None }
             }
-            None => Found::Foreign { digest },
+            None => Found::Foreign { digest, stamp },
         })
     }
 
     /// Whether a file is still as its claim says.
     pub(crate) fn holds(&self, ledger: &Ledger, claim: &Claim) -> bool {
-        let found = digest_at(&ledger.folder.join(&claim.name));
+        let found = look_at(&ledger.folder.join(&claim.name));
         if matches!(found, Ok(None)) {
             ledger.settle(&claim.name, None);
         }
-        found.is_ok_and(|found| found == Some((claim.digest, false)))
+        found.ok().flatten().is_some_and(|seen| seen.digest == claim.digest && !seen.is_link)
     }
 
     /// Removes a file if it is still as its claim says, and returns whether it was.
@@ -111,20 +120,27 @@ impl Files {
         })
     }
 
-    /// Puts a draft in the place of what was `found`, unless that has changed meanwhile.
-    pub(super) fn publish(&self, draft: Draft, ledger: &Ledger, claim: &Claim, found: &Found) -> io::Result<()> {
+    /// Puts a draft in the place of what was `found`, unless that has changed meanwhile. Returns its stamp.
+    pub(super) fn publish(
+        &self,
+        draft: Draft,
+        ledger: &Ledger,
+        claim: &Claim,
+        found: &Found,
+    ) -> io::Result<Option<u64>> {
         let path = ledger.folder.join(&claim.name);
         if *found != Found::Nothing {
-            if digest_at(&path)?.is_some_and(|(digest, _)| Some(digest) != found.digest()) {
+            if look_at(&path)?.is_some_and(|seen| Some(seen.digest) != found.digest()) {
                 return Err(io::Error::other("another program is changing it"));
             }
             // Some file systems have no permissions.
             let _ = path.metadata().and_then(|old| keep_permissions(&draft.file, old.permissions()));
         }
-        self.change(|| {
+        self.while_open(|| {
             ledger.add(claim)?;
-            let published = draft.publish(&path, &self.temporary_prefix, *found != Found::Nothing);
-            published.map(|()| ledger.settle(&claim.name, Some(claim)))
+            let file = draft.publish(&path, &self.temporary_prefix, *found != Found::Nothing)?;
+            ledger.settle(&claim.name, Some(claim));
+            Ok(file.metadata().ok().as_ref().and_then(stamp::fresh))
         })
     }
 
@@ -132,7 +148,7 @@ impl Files {
     pub(crate) fn rewrite(&self, path: &Path, content: &[u8]) -> io::Result<()> {
         let mut draft = self.draft(path)?;
         io::Write::write_all(&mut draft.file, content)?;
-        draft.publish(path, &self.temporary_prefix, path.symlink_metadata().is_ok())
+        draft.publish(path, &self.temporary_prefix, path.symlink_metadata().is_ok()).map(drop)
     }
 
     fn change(&self, change: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
@@ -168,15 +184,21 @@ fn keep_permissions(file: &File, old: Permissions) -> io::Result<()> {
     file.set_permissions(old)
 }
 
-/// The digest of the file at `path` and whether it is behind a link, or `None` if nothing is there.
-fn digest_at(path: &Path) -> io::Result<Option<(u64, bool)>> {
+struct Seen {
+    digest: u64,
+    stamp: Option<u64>,
+    is_link: bool,
+}
+
+/// `None` if nothing is at `path`.
+fn look_at(path: &Path) -> io::Result<Option<Seen>> {
     let found = match path.symlink_metadata() {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         found => found?,
     };
     let is_link = found.is_symlink();
-    match if is_link { path.metadata().ok() } else { Some(found) } {
-        Some(found) if found.is_file() => Ok(Some((digest::of_file(File::open(path)?, found.len())?, is_link))),
-        _ => Err(io::Error::other("something that is no file is there")),
-    }
+    let found = if is_link { path.metadata().ok() } else { Some(found) };
+    let found =
+        found.filter(fs::Metadata::is_file).ok_or_else(|| io::Error::other("something that is no file is there"))?;
+    Ok(Some(Seen { digest: digest::of_file(File::open(path)?, found.len())?, stamp: stamp::fresh(&found), is_link }))
 }

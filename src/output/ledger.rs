@@ -56,6 +56,7 @@ impl<'a> Claim<'a> {
         Self::from_sound_line(line).filter(|claim| is_whole && stays_inside(claim))
     }
 
+    /// Reads the first fields of `line`, and no further.
     fn from_sound_line(line: &'a [u8]) -> Option<Self> {
         let mut fields = line.split(|&byte| byte == b'\t');
         let (name, input) = (unescape(fields.next()?)?, unescape(fields.next()?)?);
@@ -93,14 +94,20 @@ fn unescape(field: &[u8]) -> Option<Cow<'_, Path>> {
     Some(crate::paths::from_bytes(&bytes).into())
 }
 
+/// Where a sound line starts in a ledger's text, and the keys of its two paths.
+struct Line {
+    start: usize,
+    name: u64,
+    input: u64,
+}
+
 /// The ledger of one folder as it stood when it was read, and what this run adds to it.
 pub(crate) struct Ledger {
     pub(crate) folder: PathBuf,
     /// The files that were read, and whether this run may rewrite each.
     files: Vec<(PathBuf, bool)>,
     text: Vec<u8>,
-    /// Where each sound line starts and ends in `text`.
-    lines: Vec<(usize, usize)>,
+    lines: Vec<Line>,
     by_name: Lookup,
     by_input: Lookup,
     /// For each line, whether this run has met its input.
@@ -127,9 +134,10 @@ impl Ledger {
         let mut start = 0;
         for end in memchr::memchr_iter(b'\n', &text) {
             if let Some(claim) = Claim::from_line(&text[start..end]) {
-                by_name.add(key(&claim.name));
-                by_input.add(key(&claim.input));
-                lines.push((start, end));
+                let (name, input) = (key(&claim.name), key(&claim.input));
+                by_name.add(name);
+                by_input.add(input);
+                lines.push(Line { start, name, input });
             }
             start = end + 1;
         }
@@ -143,26 +151,29 @@ impl Ledger {
     }
 
     fn claim(&self, line: usize) -> Option<Claim<'_>> {
-        Claim::from_sound_line(&self.text[self.lines[line].0..self.lines[line].1])
+        Claim::from_sound_line(&self.text[self.lines[line].start..])
     }
 
-    fn find(&self, lookup: &Lookup, path: &Path, field: for<'a> fn(&'a Claim) -> &'a Path) -> Vec<Claim<'_>> {
-        let matching = |line| {
-            let claim = self.claim(line).filter(|claim| field(claim).as_os_str() == path.as_os_str())?;
-            self.is_in_use[line].store(true, Ordering::Relaxed);
-            Some(claim)
-        };
-        if self.is_empty() { Vec::new() } else { lookup.candidates(key(path)).filter_map(matching).collect() }
+    /// The lines whose `field` is `path`. From now on they count as in use.
+    fn mark(&self, lookup: &Lookup, field: fn(&Line) -> u64, path: &Path) -> Vec<usize> {
+        let key = key(path);
+        let lines = lookup.candidates(key).filter(|&line| field(&self.lines[line]) == key);
+        lines.inspect(|&line| self.is_in_use[line].store(true, Ordering::Relaxed)).collect()
+    }
+
+    /// Notes that an input is still there, and returns the lines on its answers.
+    pub(crate) fn mark_input(&self, input: &Path) -> Vec<usize> {
+        self.mark(&self.by_input, |line| line.input, input)
     }
 
     /// The claims on a file. From now on they count as in use.
     pub(crate) fn on(&self, name: &Path) -> Vec<Claim<'_>> {
-        self.find(&self.by_name, name, |claim| &claim.name)
+        self.mark(&self.by_name, |line| line.name, name).into_iter().filter_map(|line| self.claim(line)).collect()
     }
 
     /// The claims on the answers of an input. From now on they count as in use.
     pub(crate) fn of_input(&self, input: &Path) -> Vec<Claim<'_>> {
-        self.find(&self.by_input, input, |claim| &claim.input)
+        self.mark_input(input).into_iter().filter_map(|line| self.claim(line)).collect()
     }
 
     /// The claims that this run has not asked for.
@@ -221,6 +232,12 @@ impl Ledger {
     }
 }
 
+/// A folder's real path, and each ledger in it or above it.
+struct Above {
+    real: PathBuf,
+    ledgers: Vec<Arc<Ledger>>,
+}
+
 /// The ledgers that a run has read, by folder.
 #[derive(Default)]
 pub(crate) struct Ledgers {
@@ -228,8 +245,8 @@ pub(crate) struct Ledgers {
     pub(crate) listings: Listings,
     /// The ledgers that the run may add to.
     in_hand: Mutex<HashMap<PathBuf, Arc<Ledger>>>,
-    /// For a folder as it was named: its real path, and each ledger in it or above it.
-    above: Mutex<HashMap<PathBuf, Arc<(PathBuf, Vec<Arc<Ledger>>)>>>,
+    /// By the folder as it was named.
+    above: Mutex<HashMap<PathBuf, Arc<Above>>>,
     consulted: Mutex<HashMap<PathBuf, Arc<Ledger>>>,
 }
 
@@ -273,11 +290,12 @@ impl Ledgers {
             let real = folder_of(path).canonicalize().unwrap_or_default();
             let ledgers = real.ancestors().map(|folder| self.consult(folder));
             let ledgers = ledgers.filter(|ledger| !ledger.is_empty()).collect();
-            Arc::new((real, ledgers))
+            Arc::new(Above { real, ledgers })
         };
         let above = Arc::clone(lock(&self.above).entry(folder_of(path).into()).or_insert_with(look_above));
-        let real = above.0.join(path.file_name().unwrap_or_default());
-        let claims = above.1.iter().flat_map(|ledger| ledger.on(real.strip_prefix(&ledger.folder).unwrap_or(&real)));
+        let real = above.real.join(path.file_name().unwrap_or_default());
+        let claims =
+            above.ledgers.iter().flat_map(|ledger| ledger.on(real.strip_prefix(&ledger.folder).unwrap_or(&real)));
         claims.map(|claim| (claim.digest, claim.is_answer())).collect()
     }
 

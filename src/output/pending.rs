@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::draft::Draft;
+use super::files::Standing;
 use super::{Claim, Files, Found, Ledger};
 use crate::digest::Digest;
 
@@ -16,6 +17,7 @@ pub(crate) struct Pending {
     pub(crate) path: PathBuf,
     /// What stood at the path when this file was begun.
     pub(crate) found: Found,
+    pub(crate) standing: Standing,
     /// Whether a different file may be replaced.
     pub(crate) may_replace: bool,
     digest: Digest,
@@ -46,6 +48,7 @@ impl Pending {
             ledger: Arc::clone(ledger),
             name,
             path,
+            standing: found.standing(),
             found,
             may_replace,
             digest: Digest::default(),
@@ -109,7 +112,7 @@ impl Pending {
             Claim { name: self.name.as_path().into(), digest: self.digest(), input: input.into(), input_digest };
         if let Some(draft) = draft {
             prepare(&draft.file)?;
-            files.publish(draft, &self.ledger, &claim, &self.found)?;
+            self.standing = Some((claim.digest, files.publish(draft, &self.ledger, &claim, &self.found)?));
         } else if matches!(self.found, Found::Own { .. }) {
             files.renew(&self.ledger, &claim)?;
         }

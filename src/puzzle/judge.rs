@@ -62,6 +62,7 @@ impl From<Fault> for Rejection {
 /// judge.case(&Skandi, &board, 1);
 /// assert_eq!(judge.finish().unwrap_err().fault.cause, "cell (2, 3) stays empty");
 /// ```
+#[derive(Debug)]
 pub struct Judge {
     answer: Words,
     cases: u64,

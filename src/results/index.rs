@@ -6,12 +6,21 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use crate::digest::{self, Digest};
 use crate::lookup::Lookup;
 
-const NUMBERS: usize = 11;
+const NUMBERS: usize = 12;
 const ENTRY_BYTES: usize = 8 * (NUMBERS + 1);
+
+/// Two hashes of a run's settings and of an input's answer files: one by their digests, and one by their stamps. Both
+/// are 0 if the input must be solved again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Answered {
+    pub(crate) by_digests: u64,
+    pub(crate) by_stamps: u64,
+}
 
 /// An input that a run has finished. A digest or a stamp that is not known is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,8 +30,7 @@ pub(crate) struct Finished {
     pub(crate) holder: u64,
     pub(crate) stamp: u64,
     pub(crate) digest: u64,
-    /// A digest of the run's settings and of the input's answer files. 0 if it must be solved again.
-    pub(crate) outcome: u64,
+    pub(crate) answered: Answered,
     pub(crate) cases: u64,
     pub(crate) failures: u64,
     pub(crate) bytes: u64,
@@ -50,9 +58,19 @@ impl Finished {
 
     /// The numbers that are stored, in their order.
     fn numbers(&mut self) -> [&mut u64; NUMBERS] {
-        let Self { input, holder, stamp, digest, outcome, cases, failures, bytes, .. } = self;
+        let Self {
+            input,
+            holder,
+            stamp,
+            digest,
+            answered: Answered { by_digests, by_stamps },
+            cases,
+            failures,
+            bytes,
+            ..
+        } = self;
         let (start, len, rows_digest) = (&mut self.rows_start, &mut self.rows_len, &mut self.rows_digest);
-        [input, holder, stamp, digest, outcome, cases, failures, bytes, start, len, rows_digest]
+        [input, holder, stamp, digest, by_digests, by_stamps, cases, failures, bytes, start, len, rows_digest]
     }
 
     pub(super) fn write(mut self, out: &mut Vec<u8>) {
@@ -81,7 +99,8 @@ pub(super) fn table_digests(index: &Path) -> Option<[u64; 2]> {
 /// What earlier runs into a folder have finished.
 #[derive(Default)]
 pub(crate) struct Earlier {
-    tables: Vec<PathBuf>,
+    /// Each table, and when its index was last written.
+    tables: Vec<(PathBuf, SystemTime)>,
     /// The newest entry for each input.
     finished: Vec<Finished>,
     by_input: Lookup,
@@ -96,7 +115,9 @@ impl Earlier {
         for (index, table) in runs {
             // What cannot be read is solved again.
             let _ = earlier.read_one(&index, &table);
-            earlier.tables.push(table);
+            earlier
+                .tables
+                .push((table, index.metadata().and_then(|it| it.modified()).unwrap_or(SystemTime::UNIX_EPOCH)));
         }
         earlier
     }
@@ -125,6 +146,11 @@ impl Earlier {
         self.by_input.candidates(input).map(|at| self.finished[at]).find(|finished| finished.input == input)
     }
 
+    /// When the run that listed an input ended.
+    pub(crate) fn end_of(&self, finished: &Finished) -> SystemTime {
+        self.tables[finished.table].1
+    }
+
     /// The members of an archive, in the order in which they were finished.
     pub(crate) fn held_by(&self, holder: u64) -> impl Iterator<Item = Finished> {
         self.finished.iter().copied().filter(move |finished| finished.holder == holder)
@@ -140,7 +166,7 @@ impl Earlier {
         open.resize_with(self.tables.len(), || None);
         let rows = match &mut open[finished.table] {
             Some(rows) => rows,
-            none => none.insert(Rows::open(&self.tables[finished.table])?),
+            none => none.insert(Rows::open(&self.tables[finished.table].0)?),
         };
         rows.visit(finished, visit)
     }

@@ -9,7 +9,7 @@ mod run_files;
 pub(crate) mod schema;
 mod table;
 
-pub(crate) use index::{Earlier, Finished};
+pub(crate) use index::{Answered, Earlier, Finished};
 pub use portion::{Case, Failure, Observer, Portion, Times, Totals};
 pub use record::RunRecord;
 pub(crate) use run_files::RunFiles;

@@ -26,7 +26,8 @@ fn only_what_is_new_changed_or_missing_is_solved() {
     sandbox.ok("gridmatch report o && gridmatch solve d -o o");
     assert_eq!(sandbox.json("o/run.json")["totals"]["kept"], 0);
 
-    sandbox.write("o/1.out", "2\n8\n");
+    // Once a run has ended long enough after its answers, they are known by their stamps.
+    sandbox.ok("sleep 0.05; gridmatch solve d -o o --resume; cp -p o/1.out old; printf '2\n8\n' > o/1.out; touch -r old o/1.out");
     sandbox.exits(1, "gridmatch solve d -o o --resume").says("wrong answer in o/1.out");
     sandbox.exits(1, "gridmatch solve d -o o --resume").says("wrong answer in o/1.out");
 }

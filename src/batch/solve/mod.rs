@@ -175,7 +175,7 @@ pub(crate) fn dry_run(
             match ending.reason {
                 reason if !reason.is_input() => show(Planned::Skip(&portion.file, reason)),
                 _ if ending.is_kept => show(Planned::Keep(&portion.file)),
-                _ if portion.failure().is_some() && ending.finished.outcome == 0 => {}
+                _ if portion.failure().is_some() && ending.finished.answered.by_digests == 0 => {}
                 reason => show(Planned::Solve(&portion.file, reason, ending.answer)),
             }
             ending.changes.into_iter().for_each(|change| show(Planned::Change(change)));

@@ -26,12 +26,15 @@ impl Place {
     }
 }
 
+/// A ledger, and the way from its folder to a root's.
+type Home = (Arc<Ledger>, Arc<Path>);
+
 pub(super) struct Places {
     dataset: Dataset,
     /// `None` for answers beside their inputs.
     output: Option<PathBuf>,
-    /// For a ledger's folder and a root's: the ledger, and the way from it to the root's.
-    homes: Mutex<HashMap<[u64; 2], (Arc<Ledger>, Arc<Path>)>>,
+    /// By the digests of the ledger's folder and the root's.
+    homes: Mutex<HashMap<[u64; 2], Home>>,
     /// The answers that several inputs would share, and the names of those.
     shared: HashMap<PathBuf, Vec<String>>,
     /// The answers of the streamed tars' members so far, whose names were not known beforehand.

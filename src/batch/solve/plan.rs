@@ -1,17 +1,18 @@
 //! What a run does with each file. A dry run makes the same decisions, and [`Files`] then changes nothing.
 
+use std::borrow::Cow;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::SolveOptions;
 use super::places::{Place, Places};
 use crate::dataset::{Dataset, Entry, Reason};
-use crate::digest;
 use crate::format::Fault;
 use crate::input::Format;
 use crate::output::{Claim, Files, Found, Pending};
-use crate::results::{Earlier, Failure, Finished, RunFiles};
+use crate::results::{Answered, Earlier, Failure, Finished, RunFiles};
+use crate::{digest, stamp};
 
 /// What is to be done with a file, as far as can be said before it is solved.
 pub(super) enum Step {
@@ -21,7 +22,7 @@ pub(super) enum Step {
     Keep(Finished),
     Fail(Fault),
     /// Its answer files, or why they cannot be written. It is solved either way, so that its cases have their rows.
-    Solve(Result<Answers, Failure>),
+    Solve(Result<Box<Answers>, Failure>),
 }
 
 /// The files that an input's answer goes to.
@@ -88,9 +89,9 @@ impl Plan {
 
     /// `is_streamed` says that the file is a member of a tar that is being read.
     pub(super) fn step(&self, input: &Entry, place: &Place, is_streamed: bool) -> Step {
-        // Asking for the claims keeps them from being taken for those of a lost input.
-        place.ledger.of_input(&place.input);
+        place.ledger.mark_input(&place.input);
         if !input.reason.is_input() {
+            // The dataset may have moved, and then only the answer's name shows that its input is still there.
             if input.reason == Reason::OtherShard || input.reason.is_filtered() {
                 place.ledger.on(&place.answer);
             }
@@ -102,35 +103,60 @@ impl Plan {
         {
             return Step::Fail(fault);
         }
-        let answers = self.answers(input, place);
-        let standing =
-            answers.as_ref().ok().map(|answers| self.outcome(answers.all().map(|file| (file, file.found.digest()))));
         let is_resuming = self.options.resume && self.options.repeat.is_none();
         let earlier = is_resuming.then(|| self.earlier().get(digest::of_path(&input.path))).flatten();
-        match earlier.filter(|earlier| Some(earlier.outcome) == standing).and_then(|earlier| unchanged(earlier, input))
-        {
-            Some(finished) => Step::Keep(finished),
-            None => Step::Solve(answers),
+        let earlier = earlier.filter(|it| it.answered.by_digests != 0);
+        if let Some(earlier) = earlier.filter(|earlier| self.stamps_hold(earlier, input, place)) {
+            return unchanged(earlier, input).map_or_else(|| Step::Solve(self.answers(input, place)), Step::Keep);
         }
+        let answers = self.answers(input, place);
+        let kept = earlier.zip(answers.as_ref().ok()).and_then(|(mut earlier, answers)| {
+            let before = std::mem::replace(&mut earlier.answered, self.answered(answers));
+            (before.by_digests == earlier.answered.by_digests).then(|| unchanged(earlier, input))?
+        });
+        kept.map_or(Step::Solve(answers), Step::Keep)
     }
 
-    fn answers(&self, input: &Entry, place: &Place) -> Result<Answers, Failure> {
-        let pending = |name: PathBuf| {
-            let pending = Pending::new(&self.files, &place.ledger, name.clone(), true, self.options.overwrite);
+    /// The names of an input's answer, and of its moves.
+    fn names<'a>(&self, input: &Entry, place: &'a Place) -> [Option<Cow<'a, Path>>; 2] {
+        let has_moves = self.options.answers && self.options.moves && input.format() == Format::Text;
+        [
+            self.options.answers.then(|| place.answer.as_path().into()),
+            has_moves.then(|| self.places.moves(input, place).into()),
+        ]
+    }
+
+    fn answers(&self, input: &Entry, place: &Place) -> Result<Box<Answers>, Failure> {
+        let pending = |name: Cow<Path>| {
+            let pending = Pending::new(&self.files, &place.ledger, name.to_path_buf(), true, self.options.overwrite);
             pending.map_err(|cause| Failure::writing(&place.ledger.folder.join(name))(cause))
         };
-        let has_moves = self.options.answers && self.options.moves && input.format() == Format::Text;
-        Ok(Answers {
-            answer: self.options.answers.then(|| pending(place.answer.clone())).transpose()?,
-            moves: has_moves.then(|| pending(self.places.moves(input, place))).transpose()?,
+        let [answer, moves] = self.names(input, place).map(|name| name.map(pending).transpose());
+        Ok(Box::new(Answers { answer: answer?, moves: moves? }))
+    }
+
+    /// Sums up the settings, and an input's answer files as they now stand.
+    pub(super) fn answered(&self, answers: &Answers) -> Answered {
+        let digests = answers.all().map(|file| (&file.name, Some(file.standing.map_or(0, |(digest, _)| digest))));
+        let stamps = answers.all().map(|file| (&file.name, file.standing.map_or(Some(0), |(_, stamp)| stamp)));
+        Answered { by_digests: self.sum(digests).unwrap_or(0), by_stamps: self.sum(stamps).unwrap_or(0) }
+    }
+
+    /// A missing file has the number 0. `None` if a file has no number.
+    fn sum(&self, mut files: impl Iterator<Item = (impl AsRef<Path>, Option<u64>)>) -> Option<u64> {
+        files.try_fold(self.settings, |sum, (name, number)| {
+            Some(digest::of_numbers([sum, digest::of_path(name.as_ref()), number?]))
         })
     }
 
-    /// A digest of the settings and of an input's answer files, each with the digest of its content if it exists.
-    pub(super) fn outcome<'a>(&self, files: impl Iterator<Item = (&'a Pending, Option<u64>)>) -> u64 {
-        files.fold(self.settings, |sum, (file, content)| {
-            digest::of_numbers([sum, digest::of_path(&file.name), content.unwrap_or(0)])
-        })
+    /// Whether the settings and the answer files are known to be as they were, without reading any file.
+    fn stamps_hold(&self, earlier: &Finished, input: &Entry, place: &Place) -> bool {
+        let stamp = |name: &Path| match place.ledger.folder.join(name).metadata() {
+            Ok(found) => stamp::settled_at(&found, self.earlier().end_of(earlier)),
+            Err(error) => (error.kind() == io::ErrorKind::NotFound).then_some(0),
+        };
+        let names = self.names(input, place);
+        self.sum(names.iter().flatten().map(|name| (name, stamp(name)))) == Some(earlier.answered.by_stamps)
     }
 
     /// The claims on the files that would mislead once an input has failed: its own answers, and any at its place.

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use super::plan::{Change, Plan, unchanged};
 use super::work::Outcome;
 use crate::digest;
-use crate::results::{Finished, Table, Totals};
+use crate::results::{Answered, Finished, Table, Totals};
 
 pub(super) struct Recorder<'a> {
     plan: &'a Plan,
@@ -66,7 +66,7 @@ impl<'a> Recorder<'a> {
             let mut finished = ending.finished;
             (finished.cases, finished.failures, finished.bytes) = (sums.cases, sums.failures, sums.bytes);
             // A failure is told again by every run, so that none ends well while an input is bad.
-            finished.outcome = if sums.failures > 0 { 0 } else { finished.outcome };
+            finished.answered = if sums.failures > 0 { Answered::default() } else { finished.answered };
             self.table.finish_input(finished);
             self.add_sums(sums.files, &finished);
         }
@@ -102,12 +102,18 @@ impl<'a> Recorder<'a> {
         self.table.copy_input(self.plan.earlier(), finished)
     }
 
+    /// This run has not looked at the answers, so it cannot vouch for their stamps.
+    fn keep_unchecked(&mut self, mut finished: Finished) -> io::Result<()> {
+        finished.answered.by_stamps = 0;
+        self.keep(finished)
+    }
+
     /// The rows of an unfinished input stay, unless an earlier run has them all.
     fn leave_unfinished(&mut self) -> io::Result<()> {
         let Some((input, sums)) = self.unfinished.take() else { return Ok(()) };
         if let Some(earlier) = self.earlier_at(self.place).into_iter().find(|earlier| earlier.input == input) {
             self.ended.push(input);
-            return self.table.undo_input().and_then(|()| self.keep(earlier));
+            return self.table.undo_input().and_then(|()| self.keep_unchecked(earlier));
         }
         let mut finished = Finished::default();
         (finished.cases, finished.failures, finished.bytes) = (sums.cases, sums.failures, sums.bytes);
@@ -122,7 +128,10 @@ impl<'a> Recorder<'a> {
         for place in self.place..until {
             let is_ended = ended.contains(&digest::of_path(&self.plan.dataset.entries()[place].path));
             let earlier = if is_ended { Vec::new() } else { self.earlier_at(place) };
-            earlier.into_iter().filter(|it| !ended.contains(&it.input)).try_for_each(|earlier| self.keep(earlier))?;
+            earlier
+                .into_iter()
+                .filter(|it| !ended.contains(&it.input))
+                .try_for_each(|earlier| self.keep_unchecked(earlier))?;
         }
         Ok(())
     }

@@ -6,13 +6,13 @@ use crate::batch::cases::{Batch, Solving};
 use crate::batch::grading::Grader;
 use crate::dataset::Entry;
 use crate::output::{Claim, Found, Pending};
-use crate::results::Failure;
+use crate::results::{Answered, Failure};
 use crate::{digest, paths};
 
 /// An input's answer files while its cases are solved.
 pub(super) struct Store {
     pub(super) place: Place,
-    answers: Answers,
+    answers: Box<Answers>,
     /// Judges someone else's answer. If that one is right, it stays.
     grader: Option<Grader>,
     /// Why that answer is wrong.
@@ -25,9 +25,9 @@ pub(super) struct Store {
 }
 
 impl Store {
-    pub(super) fn new(input: &Entry, place: Place, answers: Result<Answers, Failure>) -> Self {
+    pub(super) fn new(input: &Entry, place: Place, answers: Result<Box<Answers>, Failure>) -> Self {
         let (answers, blocked) =
-            answers.map_or_else(|failure| (Answers::default(), Some(failure)), |answers| (answers, None));
+            answers.map_or_else(|failure| (Box::default(), Some(failure)), |answers| (answers, None));
         let foreign = answers.answer.as_ref().filter(|answer| matches!(answer.found, Found::Foreign { .. }));
         let grader = foreign.map(|it| {
             Grader::new(
@@ -55,12 +55,17 @@ impl Store {
         let written = write(&mut self.answers.moves, &batch.moves)
             .and_then(|()| batch.write_answers(|text| write(&mut self.answers.answer, text)));
         if let Err(failure) = written {
-            (self.answers, self.blocked) = (Answers::default(), Some(failure));
+            (self.answers, self.blocked) = (Box::default(), Some(failure));
         }
     }
 
-    /// Publishes the answer of an input that was read to its end. Returns the [outcome](Plan::outcome).
-    pub(super) fn complete(&mut self, plan: &Plan, digest: u64, changes: &mut Vec<Change>) -> Result<u64, Failure> {
+    /// Publishes the answer of an input that was read to its end.
+    pub(super) fn complete(
+        &mut self,
+        plan: &Plan,
+        digest: u64,
+        changes: &mut Vec<Change>,
+    ) -> Result<Answered, Failure> {
         let input_digest = digest::of_numbers([digest, self.reading]);
         let published = self.publish(plan, input_digest, changes);
         // A file under another name still holds if it is this very answer.
@@ -69,10 +74,10 @@ impl Store {
         };
         let stale = self.place.ledger.of_input(&self.place.input).into_iter().filter(|claim| !is_current(claim));
         let removed = remove(plan, &self.place, stale, Removal::InputChanged, changes);
-        published.and_then(|outcome| removed.map(|()| outcome))
+        published.and_then(|answered| removed.map(|()| answered))
     }
 
-    fn publish(&mut self, plan: &Plan, input_digest: u64, changes: &mut Vec<Change>) -> Result<u64, Failure> {
+    fn publish(&mut self, plan: &Plan, input_digest: u64, changes: &mut Vec<Change>) -> Result<Answered, Failure> {
         self.blocked.take().map_or(Ok(()), Err)?;
         let verdict = self.grader.take().map(Grader::finish);
         let mut is_kept = false;
@@ -83,7 +88,7 @@ impl Store {
             }
             _ => {}
         }
-        let Answers { answer, moves } = &mut self.answers;
+        let Answers { answer, moves } = &mut *self.answers;
         for file in answer.iter_mut().filter(|_| !is_kept).chain(moves.iter_mut().filter(|_| self.has_moves)) {
             if matches!(file.found, Found::Foreign { .. })
                 && !file.is_same()
@@ -105,11 +110,7 @@ impl Store {
                 changes.push(Change::Replace(file.path.clone(), other));
             }
         }
-        let standing = |(file, is_written): (&'_ Pending, bool)| {
-            if is_written { Some(file.digest()) } else { file.found.digest() }
-        };
-        let files = answer.iter().map(|file| (file, !is_kept)).chain(moves.iter().map(|file| (file, self.has_moves)));
-        Ok(plan.outcome(files.map(|(file, is_written)| (file, standing((file, is_written))))))
+        Ok(plan.answered(&self.answers))
     }
 }
 

@@ -189,7 +189,7 @@ impl Work for Solve {
             if end.is_ok() {
                 end = store
                     .complete(plan, finished.digest, &mut ending.changes)
-                    .map(|outcome| finished.outcome = outcome);
+                    .map(|answered| finished.answered = answered);
             } else {
                 let _ = store::abandon(plan, &job.entry, &store.place, &mut ending.changes);
             }

@@ -10,7 +10,6 @@ use flate2::bufread::GzDecoder;
 use super::Limit;
 use crate::dataset::Text;
 use crate::input::Bytes;
-use crate::paths::has_extension;
 
 const BUFFER_BYTES: usize = 1 << 16;
 /// Room for the dictionary of `xz -9`, and for that of `zstd --long`.
@@ -32,7 +31,8 @@ const CODECS: [(Codec, &str, &str, &[u8]); 3] = [
 
 impl Codec {
     pub(in crate::dataset) fn of(path: &Path) -> Option<Self> {
-        CODECS.iter().find(|(_, _, extension, _)| has_extension(path, extension)).map(|it| it.0)
+        let found = path.extension()?;
+        CODECS.iter().find(|(_, _, extension, _)| found.eq_ignore_ascii_case(extension)).map(|it| it.0)
     }
 
     pub(super) fn decode(self, stored: Text) -> io::Result<Text> {

@@ -10,9 +10,9 @@ use super::zip::Zipped;
 use super::{Codec, Limit};
 use crate::dataset::Progress;
 use crate::dataset::Text;
-use crate::dataset::entry::{Watched, stamp_of};
-use crate::paths;
+use crate::dataset::entry::Watched;
 use crate::threads::lock;
+use crate::{paths, stamp};
 
 /// The longest chain of links that is followed.
 const MOST_LINKS: usize = 40;
@@ -37,7 +37,7 @@ impl Archive {
     pub(in crate::dataset) fn open(path: &Path, codec: Option<Codec>) -> io::Result<Arc<Self>> {
         let found = path.metadata()?;
         let limit = Arc::new(if found.is_file() { Limit::of_size(found.len()) } else { Limit::of_pipe() });
-        let (stamp, is_pipe) = (stamp_of(&found), !found.is_file());
+        let (stamp, is_pipe) = (stamp::settled(&found), !found.is_file());
         Ok(Arc::new(Self { path: path.into(), stamp, limit, codec, is_pipe, spooled: OnceLock::new() }))
     }
 

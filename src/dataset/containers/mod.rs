@@ -14,8 +14,6 @@ pub(crate) use codec::{decompressed_file, decompressed_pipe};
 pub(super) use limit::Limit;
 pub(super) use member::{Archive, Listed, Member};
 
-use crate::paths::has_extension;
-
 /// The kinds of archive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Packing {
@@ -38,7 +36,11 @@ impl Packing {
     /// What a file's name says that it is.
     pub(super) fn of(path: &Path) -> Option<Self> {
         let by_extension = |path: &Path| {
-            EXTENSIONS.iter().find(|(names, _)| names.iter().any(|name| has_extension(path, name))).map(|it| it.1)
+            let found = path.extension()?;
+            EXTENSIONS
+                .iter()
+                .find(|(names, _)| names.iter().any(|name| found.eq_ignore_ascii_case(name)))
+                .map(|it| it.1)
         };
         let Some(codec) = Codec::of(path) else { return by_extension(path) };
         Some(match by_extension(Path::new(path.file_stem()?))? {
