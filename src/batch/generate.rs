@@ -11,7 +11,7 @@ use crate::dataset::Progress;
 use crate::error::Error;
 use crate::format::{self, decimal};
 use crate::grid::Grid;
-use crate::output::{Files, FolderLock, Found, Ledger, Pending};
+use crate::output::{Claim, Files, FolderLock, Found, Ledger, Pending};
 use crate::pipeline::{self, Control, Opened, Stop, Work};
 use crate::puzzle::{Puzzle, Recipe, Test};
 use crate::results::{Failure, Observer, Portion, Totals};
@@ -96,7 +96,9 @@ pub(crate) fn generate(
     });
     let is_complete = matches!(completed, Ok(true));
     let mut left = Vec::new();
-    for claim in ledger.unused().filter(|it| is_complete && !it.is_answer() && paths::has_extension(&it.name, "in")) {
+    let is_generated =
+        |it: &Claim| !it.is_answer() && it.input_digest != migration::ADOPTED && paths::has_extension(&it.name, "in");
+    for claim in ledger.unused().filter(|claim| is_complete && is_generated(claim)) {
         let path = folder.join(&claim.name);
         if prune {
             totals.removed += u64::from(files.remove(&ledger, &claim).map_err(Error::output(&path))?);

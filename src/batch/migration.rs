@@ -20,17 +20,28 @@ use crate::{digest, paths, stamp};
 const ANSWERS_MARKER: &str = ".gridmatch-outputs";
 const GENERATED_MARKER: &str = ".gridmatch-inputs";
 
-/// Adopts the generated inputs: those with the names and the characters that `gen` gave them.
+/// Stands for the input's digest in the claim on a generated file that was only adopted. The release kept no record
+/// of those, so such a file is replaced as it would have been, but is never removed.
+pub(super) const ADOPTED: u64 = 1;
+
+/// Adopts the inputs that have the names and the characters that `gen` gave them: `1.in` onwards, and a suite's.
 pub(super) fn take_over_generated(folder: &Path, files: &Files) -> Result<(), Error> {
-    let claim = |path: &Path| {
-        let is_named_so = path.file_name()?.as_encoded_bytes()[0].is_ascii_digit() && path.extension()? == "in";
-        let text = is_named_so.then(|| fs::read(path).ok())??;
-        let name =
-            path.strip_prefix(folder).ok().filter(|_| text.iter().all(|byte| b"0123456789 \n.*".contains(byte)))?;
-        Some(Claim { name: name.to_path_buf().into(), digest: digest::of_bytes(&text), ..Claim::default() })
+    let claim = |name: PathBuf| {
+        let text =
+            fs::read(folder.join(&name)).ok().filter(|text| text.iter().all(|it| b"0123456789 \n.*".contains(it)))?;
+        Some(Claim { name: name.into(), digest: digest::of_bytes(&text), input_digest: ADOPTED, ..Claim::default() })
     };
-    let found = || WalkDir::new(folder).max_depth(2).into_iter().flatten().filter(|found| found.file_type().is_file());
-    adopt(folder, GENERATED_MARKER, files, || found().filter_map(|found| claim(found.path())).collect())
+    let is_of_suite = |name: &PathBuf| {
+        let text = name.to_string_lossy();
+        let file = text.strip_prefix("subtask").and_then(|rest| rest.get(2..)).unwrap_or(&text);
+        matches!(file.as_bytes(), [b'0'..=b'9', b'0'..=b'9', b'-', .., b'.', b'i', b'n'])
+    };
+    adopt(folder, GENERATED_MARKER, files, || {
+        let series =
+            (1..).map(|number| PathBuf::from(format!("{number}.in"))).take_while(|name| folder.join(name).is_file());
+        let found = WalkDir::new(folder).max_depth(2).into_iter().flatten().filter(|found| found.file_type().is_file());
+        series.chain(found.map(|found| found.relative_path().into()).filter(is_of_suite)).filter_map(claim).collect()
+    })
 }
 
 /// Adopts the answers that agree with the folder's tables.
@@ -39,12 +50,12 @@ pub(super) fn take_over_answers(folder: &Path, files: &Files, run_files: &RunFil
         let (real_folder, mut claims) = (paths::real(folder), Vec::new());
         for (_, shard) in run_files.visible().filter(|(kind, _)| *kind == RunFile::Results) {
             let arguments = record(folder, shard).map_or(Vec::new(), |record| record.arguments);
+            let depth = shared_depth(folder, shard);
             let _ = for_each_input(folder, shard, |input, rows| {
-                let origin = paths::way(
-                    &real_folder,
-                    &paths::real(folder_of(input)).join(input.file_name().unwrap_or_default()),
-                );
-                for (name, digest) in answers_of(folder, input, rows, &arguments) {
+                // If the run was made from another folder, its inputs cannot be found, and none may count as gone.
+                let is_in_reach = folder_of(input).is_dir() || input.ancestors().any(Path::is_file);
+                let origin = if is_in_reach { paths::way(&real_folder, &real_input(input)) } else { ".".into() };
+                for (name, digest) in answers_of(folder, (input, depth), rows, &arguments) {
                     claims.push(Claim { name: name.into(), digest, input: origin.clone().into(), input_digest: 0 });
                 }
                 Ok(())
@@ -52,6 +63,21 @@ pub(super) fn take_over_answers(folder: &Path, files: &Files, run_files: &RunFil
         }
         claims
     })
+}
+
+fn real_input(input: &Path) -> PathBuf {
+    paths::real(folder_of(input)).join(input.file_name().unwrap_or_default())
+}
+
+/// How many leading folders all of a table's inputs share.
+fn shared_depth(folder: &Path, shard: Option<Shard>) -> usize {
+    let mut shared = None::<PathBuf>;
+    let _ = for_each_input(folder, shard, |input, _| {
+        let shared = shared.get_or_insert_with(|| input.parent().unwrap_or(input).into());
+        while !input.starts_with(&shared) && shared.pop() {}
+        Ok(())
+    });
+    shared.map_or(0, |shared| shared.iter().count())
 }
 
 fn adopt(
@@ -123,18 +149,23 @@ fn for_each_input(
     rows.first().map_or(Ok(()), |first| visit(first[0].as_ref(), &rows))
 }
 
-/// The names and digests of an input's answer files. The table does not say which of its folders they mirror.
-fn answers_of(folder: &Path, input: &Path, rows: &[csv::StringRecord], arguments: &[String]) -> Vec<(PathBuf, u64)> {
+/// The names and digests of an input's answer files. The table does not say which of its folders they mirror, but
+/// as a rule they leave out the first `depth`, or fewer.
+fn answers_of(
+    folder: &Path,
+    (input, depth): (&Path, usize),
+    rows: &[csv::StringRecord],
+    arguments: &[String],
+) -> Vec<(PathBuf, u64)> {
     let Some(answers) = rows.iter().map(answer_in).collect::<Option<Vec<_>>>() else { return Vec::new() };
     let chosen = arguments.iter().enumerate().find_map(|(at, word)| match word.strip_prefix("--answer-ext")? {
         "" => arguments.get(at + 1).map(String::as_str),
         rest => rest.strip_prefix('='),
     });
     let moves = arguments.iter().any(|word| word == "--clicks").then_some(MOVES_EXTENSION);
-    let real = paths::real(folder_of(input)).join(input.file_name().unwrap_or_default());
-    let mirrored = [input, &real]
-        .into_iter()
-        .flat_map(|path| (0..path.iter().count()).map(|depth| path.iter().skip(depth).collect()));
+    let real = real_input(input);
+    let usual = (0..=depth).rev().map(|depth| input.iter().skip(depth).collect());
+    let mirrored = usual.chain((0..real.iter().count()).map(|depth| real.iter().skip(depth).collect()));
     let mirrored: Vec<PathBuf> =
         mirrored.filter(|path: &PathBuf| path.iter().all(|part| Path::new(part).file_name().is_some())).collect();
     let find = |extension| {
@@ -151,6 +182,12 @@ fn old_names(input: &Path, extension: &str) -> [PathBuf; 3] {
     [input.with_file_name(name.file_name().unwrap_or_default()), name, plain.with_added_extension(extension)]
 }
 
+/// Whether a line is a click or a question, exactly as the release wrote them.
+fn is_listed(line: &str) -> bool {
+    let cell = [" DESNO", " DOLJE"].into_iter().find_map(|word| line.strip_suffix(word)).unwrap_or(line);
+    cell.split_once(' ').is_some_and(|(row, column)| row.parse::<u64>().is_ok() && column.parse::<u64>().is_ok())
+}
+
 /// The file's digest, if it is the `answers` on lines of their own, each with no list or one of that length.
 fn digest_if_agreeing(path: &Path, answers: &[u64]) -> Option<u64> {
     path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
@@ -158,7 +195,7 @@ fn digest_if_agreeing(path: &Path, answers: &[u64]) -> Option<u64> {
     for &answer in answers {
         lines.next()?.ok().filter(|line| *line == answer.to_string())?;
         let listed =
-            std::iter::from_fn(|| lines.next_if(|line| line.as_ref().is_ok_and(|line| line.contains(' ')))).count();
+            std::iter::from_fn(|| lines.next_if(|line| line.as_ref().is_ok_and(|line| is_listed(line)))).count();
         (listed == 0 || listed as u64 == answer).then_some(())?;
     }
     lines.next().is_none().then(|| File::open(path).and_then(digest::of_reader).ok())?

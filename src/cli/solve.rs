@@ -135,8 +135,8 @@ fn about_files(totals: &Totals) -> String {
         (totals.kept, "input", "Kept from an earlier run: #"),
         (totals.answers, "answer", "Found among the inputs, and not solved: #"),
         (totals.replaced, "answer", "Replaced: # of another input"),
-        (totals.removed, "file", "Removed: # that no longer held"),
-        (totals.orphans, "answer", "Left over: # whose input is gone; --prune removes them"),
+        (totals.removed, "file", "Removed: #, as stale or without an input"),
+        (totals.orphans, "answer", "Left over: # whose input is gone; see --prune"),
     ];
     let lines = lines.into_iter().filter(|&(count, ..)| count > 0);
     lines.map(|(count, noun, line)| line.replace('#', &count_of(count, noun)) + "\n").collect()
@@ -194,7 +194,7 @@ fn describe(change: &Change) -> String {
         Change::Replace(path, None) => line("replace", path, "the answer differs"),
         Change::Replace(path, Some(_)) => line("replace", path, "it is the answer of another input"),
         Change::Orphan(path) => line("leave ", path, "its input is gone; see --prune"),
-        Change::Remove(path, Removal::InputFails) => line("remove", path, "its input fails, or is no puzzle any more"),
+        Change::Remove(path, Removal::InputFails) => line("remove", path, "its input fails"),
         Change::Remove(path, Removal::InputChanged) => line("remove", path, "its input has changed"),
         Change::Remove(path, Removal::InputIsGone) => line("remove", path, "its input is gone"),
         Change::Remove(path, Removal::EarlierRun) => line("remove", path, "it belongs to an earlier run"),

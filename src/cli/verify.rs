@@ -78,7 +78,12 @@ impl Tally {
             let stopped = if Signals::received().is_some() { "interrupted after " } else { "" };
             let (files, passed, failed) =
                 (count_of(totals.files, "input"), totals.files - self.failed_files, self.failed_files);
-            let others = [(totals.orphans, "answer", "without an input"), (totals.skipped, "other file", "skipped")];
+            let faults = if totals.failures > failed { totals.failures } else { 0 };
+            let others = [
+                (faults, "fault", "in all"),
+                (totals.orphans, "answer", "without an input"),
+                (totals.skipped, "other file", "skipped"),
+            ];
             let others = others
                 .iter()
                 .filter(|it| it.0 > 0)

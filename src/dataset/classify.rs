@@ -14,6 +14,7 @@ use super::pairing::Inputs;
 use super::schemes::{self, Naming};
 use crate::input::looks_like_input;
 use crate::output::Ledgers;
+use crate::paths;
 
 /// Why a file is an input, or why it is not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -121,6 +122,7 @@ impl Classifier {
                 (Naming::Answer, _) => Reason::AnswerName,
                 (_, Content::Special) => Reason::NotRegular,
                 (Naming::Input, _) => Reason::InputName,
+                (Naming::Document, _) => Reason::NoPuzzle,
                 (Naming::LikeATest | Naming::Other, _) => Reason::Undecided,
             }
         }
@@ -128,14 +130,21 @@ impl Classifier {
 
     pub(super) fn by_content(&self, entry: &Entry, ledgers: &Ledgers) -> Reason {
         let is_own_answer = || !entry.is_member() && ledgers.claims_answer(&entry.path, || entry.digest());
-        let is_empty_test = || {
+        // Under a test's name, only text with letters in it is plainly something else.
+        let is_damaged_test = || {
+            let mut start = Vec::new();
+            let is_chosen =
+                self.selection.answer_extension.as_deref().is_some_and(|it| paths::has_extension(&entry.path, it));
             self.naming(entry) == Naming::LikeATest
-                && entry.open(None).is_ok_and(|mut text| matches!(text.read(&mut [0]), Ok(0)))
+                && !is_chosen
+                && !self.may_be_answer(entry)
+                && entry.open(None).and_then(|text| text.take(256).read_to_end(&mut start)).is_ok()
+                && (start.contains(&0) || start.iter().all(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic()))
         };
         match entry.open(None).and_then(|text| looks_like_input(text, entry.format(), &self.selection.syntax)) {
             Ok(true) if is_own_answer() => Reason::Answer,
             Ok(true) => Reason::LooksLikeBoard,
-            Ok(false) if is_empty_test() => Reason::InputName,
+            Ok(false) if is_damaged_test() => Reason::InputName,
             Ok(false) => Reason::NoPuzzle,
             Err(_) => Reason::Unreadable,
         }
@@ -173,13 +182,17 @@ impl Classifier {
         for (entry, path) in doubtful.iter_mut().zip(&paths) {
             let found = inputs.of_answer(path, extension);
             entry.reason = if found.is_empty() { entry.reason } else { Reason::Answer };
-            answered.extend(found);
+            answered.extend(found.into_iter().map(|input| (input, path.as_path())));
         }
         if doubtful.iter().any(|entry| entry.reason == Reason::NoPuzzle) {
-            answered.extend(answers.iter().chain(&others).flat_map(|answer| inputs.of_answer(answer, extension)));
+            for answer in answers.iter().chain(&others) {
+                answered.extend(inputs.of_answer(answer, extension).into_iter().map(|input| (input, &**answer)));
+            }
         }
-        for number in answered {
-            if let Some(entry) = doubtful.get_mut(number).filter(|entry| entry.reason == Reason::NoPuzzle) {
+        for (number, answer) in answered {
+            // `main.py.diff` is no answer to `main.py`.
+            let is_meant = |entry: &Entry| !schemes::is_weak_answer(answer) || self.naming(entry) == Naming::LikeATest;
+            if let Some(entry) = doubtful.get_mut(number).filter(|it| it.reason == Reason::NoPuzzle && is_meant(it)) {
                 entry.reason = Reason::HasAnswer;
             }
         }

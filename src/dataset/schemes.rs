@@ -11,6 +11,12 @@ pub(crate) const MOVES_EXTENSION: &str = "clicks";
 const USUAL_EXTENSION: &str = "out";
 /// The first four always mean an answer. The others do when they have an input.
 const ANSWER_EXTENSIONS: &[&str] = &["out", "ans", "a", "sol", "ok", "res", "diff"];
+#[rustfmt::skip]
+const DOCUMENT_EXTENSIONS: &[&str] = &[
+    "c", "cc", "cpp", "cs", "go", "h", "hpp", "java", "js", "kt", "pas", "py", "rb", "rs", "sh", "ts",
+    "html", "pdf", "rst", "tex", "toml", "xml", "yaml", "yml",
+];
+const DOCUMENT_NAMES: &[&str] = &["changelog", "editorial", "license", "notes", "readme", "statement", "todo"];
 const RECORD_EXTENSIONS: [&str; 2] = ["jsonl", "ndjson"];
 
 /// The part of a path that tells an input from its answer.
@@ -69,6 +75,8 @@ pub(crate) enum Naming {
     /// It has a test's name, such as `01`, but so may other things.
     LikeATest,
     Answer,
+    /// Source code or a document, whatever boards it may quote.
+    Document,
     Other,
 }
 
@@ -159,12 +167,13 @@ pub(crate) fn naming(path: &Path, extension: Option<&str>) -> Naming {
         |part: &OsStr| SCHEMES.iter().any(|it| matches!(it.mark, Mark::Extension) && is_any(part, &[it.input]));
     for (index, part) in parts.iter().enumerate().skip(1).rev() {
         // In `skandi.in.a` the last part is a test's label.
-        let is_last = parts[index + 1..].iter().all(|after| is_any(after, &RECORD_EXTENSIONS));
+        let is_last = index + 1 == parts.len();
         let is_label = !is_last || index > 1 && marks_input(parts[index - 1]);
         let is_chosen = extension.is_some_and(|it| is_any(part, &[it])) && !is_any(part, &["txt"]);
         if marks_input(part) {
             return Naming::Input;
         } else if is_any(part, &["out", "ans", MOVES_EXTENSION])
+            || is_chosen && index + 2 == parts.len() && format_of(path) == Format::JsonLines
             || !is_label && (is_chosen || is_any(part, &ANSWER_EXTENSIONS[..4]))
         {
             return Naming::Answer;
@@ -172,15 +181,22 @@ pub(crate) fn naming(path: &Path, extension: Option<&str>) -> Naming {
     }
     for scheme in SCHEMES {
         if scheme.with_word(&parts, scheme.input, "").is_some() {
-            let starts_with_input =
-                parts[0].as_encoded_bytes().get(..5).is_some_and(|it| it.eq_ignore_ascii_case(b"input"));
-            return if starts_with_input { Naming::Input } else { Naming::LikeATest };
+            let letters = parts[0].as_encoded_bytes().iter().filter(|byte| byte.is_ascii_alphabetic()).count();
+            return if scheme.input == "input" && letters == "input".len() { Naming::Input } else { Naming::LikeATest };
         } else if scheme.answers.iter().any(|word| scheme.with_word(&parts, word, "").is_some()) {
             return Naming::Answer;
         }
     }
+    if parts.len() > 1 && is_any(parts[parts.len() - 1], DOCUMENT_EXTENSIONS) || is_any(parts[0], DOCUMENT_NAMES) {
+        return Naming::Document;
+    }
     let is_numbered = parts.len() == 1 && is_number(parts[0]) || SCHEMES.iter().any(|it| it.fits_number(&parts));
     if is_numbered { Naming::LikeATest } else { Naming::Other }
+}
+
+/// Whether a name means an answer only if it has a test beside it.
+pub(super) fn is_weak_answer(path: &Path) -> bool {
+    parts(path).last().is_some_and(|last| is_any(last, &ANSWER_EXTENSIONS[4..]))
 }
 
 /// The path of an input's answer, with the `chosen` extension or else its scheme's.
@@ -292,8 +308,9 @@ mod tests {
     fn only_clear_names_say_input() {
         for (expected, names) in [
             (Naming::Input, &["x.in", "x.In.gz", "skandi.in.a", "INPUT_1.txt", "input.txt", "out.in", "x.in.txt"][..]),
-            (Naming::LikeATest, &["01", "1.txt", "in1.txt", "I.1", "user_input.txt"]),
-            (Naming::Other, &["in", "input_gen.py", "inputs.txt", "main.c", "x.inc", "1.a.txt", "o.txt", "x.res"]),
+            (Naming::Document, &["input_gen.py", "main.c", "README.md"]),
+            (Naming::LikeATest, &["input_format.txt", "01", "1.txt", "in1.txt", "I.1", "user_input.txt"]),
+            (Naming::Other, &["in", "inputs.txt", "train.a.jsonl", "x.inc", "1.a.txt", "o.txt", "x.res"]),
         ] {
             names.iter().for_each(|name| assert_eq!(naming(Path::new(name), None), expected, "{name}"));
         }

@@ -36,9 +36,13 @@ fn first_board(head: &[u8], alphabets: Arc<[Cells]>) -> Result<(Grid, u64, bool)
 
 /// Whether a file that starts with `head` holds boards, even damaged ones.
 pub(crate) fn holds_boards(head: &[u8], alphabets: &Arc<[Cells]>) -> bool {
+    let is_tiny = |board: &Grid| board.cols() == 1 || board.rows() == 1 && board.cols() < 4;
+    let has_size =
+        |line| lines(head).take(line as usize - 1).any(|text| Line::new(text, alphabets).numbers().is_some());
     match first_board(head, alphabets.clone()) {
+        _ if head.starts_with(b"#!") => return false,
         // Such as `1.0`, `...`, or a column of numbers.
-        Ok((board, 1, _)) if board.cols() == 1 || board.rows() == 1 && board.cols() < 4 => return false,
+        Ok((board, line @ 1.., _)) if is_tiny(&board) && !has_size(line) => return false,
         Ok((_, line, is_whole)) if is_whole || line <= 3 => return true,
         _ => {}
     }
@@ -94,6 +98,9 @@ pub(crate) fn other_cells(head: &[u8], alphabets: &[Cells], fault: Option<&Fault
     }
     let rows = by_len.into_values().max_by_key(Vec::len)?;
     let cells = cells_of(&rows).filter(|cells| !alphabets.contains(cells))?;
+    // A usual set cell would turn into a clear one, so this is a typo.
+    let is_flipped = alphabets.iter().any(|usual| usual.lists()[1] == cells.lists()[0]);
+    (!is_flipped).then_some(())?;
     let line = |fault: &Fault| fault.place.map(|place| place.line);
     match first_board(head, Arc::new([cells.clone()])) {
         // Without a fault to explain, a list of `NO` is not taken for a board.

@@ -122,7 +122,10 @@ impl Syntax {
 
     /// Adds to a fault in a file's first board the options that would read it, if it is in other symbols.
     pub(super) fn advise<R: Read>(&self, mut fault: Fault, boards: &mut Boards<R>) -> Fault {
-        if boards.cases() == 0 && fault.place.is_some() {
+        let start = boards.scanner().head().trim_ascii_start();
+        if (start.starts_with(b"{\"") || start.starts_with(b"[{")) && boards.cases() == 0 {
+            fault.cause += "; JSON is read with one record a line, from a .jsonl file or with --jsonl";
+        } else if boards.cases() == 0 && fault.place.is_some() {
             let cells = format::other_cells(boards.scanner().head(), &self.0.alphabets, Some(&fault));
             fault.cause.extend(cells.map(|cells| self.advice_for(&cells)));
         }

@@ -80,7 +80,7 @@ impl Files {
         Ok(match claims.iter().find(|claim| claim.digest == digest && claim.is_answer() == is_answer) {
             _ if is_link => Found::Foreign { digest, stamp },
             Some(claim) => Found::Own { digest, stamp, input: Some(claim.input.to_path_buf()) },
-            None if self.ledgers.claims_above(&path).contains(&(digest, is_answer)) => {
+            None if self.ledgers.claims_above(&path, Some(ledger)).contains(&(digest, is_answer)) => {
                 Found::Own { digest, stamp, input: None }
             }
             None => Found::Foreign { digest, stamp },

@@ -10,10 +10,10 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock};
 
-use super::draft::{folder_of, write_whole};
-use super::listing::{Listing, Listings};
+use super::draft::write_whole;
+use super::listing::Listing;
 use crate::digest::{self, of_path as key};
 use crate::lookup::Lookup;
 use crate::threads::lock;
@@ -36,7 +36,7 @@ impl<'a> Claim<'a> {
         !self.input.as_os_str().is_empty()
     }
 
-    fn to_line(&self) -> Vec<u8> {
+    pub(super) fn to_line(&self) -> Vec<u8> {
         let mut line = Vec::with_capacity(128);
         for path in [&self.name, &self.input] {
             escape(path, &mut line);
@@ -121,7 +121,7 @@ pub(crate) struct Ledger {
 impl Ledger {
     /// `text` has any lines that are on no disk. What cannot be read counts as lost, which only makes gridmatch
     /// more careful.
-    fn read(folder: &Path, listing: &Listing, shard_suffix: &str, mut text: Vec<u8>) -> Self {
+    pub(super) fn read(folder: &Path, listing: &Listing, shard_suffix: &str, mut text: Vec<u8>) -> Self {
         let own_path = folder.join(format!("{FILE_NAME}{shard_suffix}"));
         let mut files = Vec::new();
         for path in listing.starting_with(FILE_NAME).map(|name| folder.join(name)).filter(|path| path.is_file()) {
@@ -187,7 +187,7 @@ impl Ledger {
         if self.on(&claim.name).contains(claim) { Ok(()) } else { self.append(&claim.to_line()) }
     }
 
-    fn append(&self, lines: &[u8]) -> io::Result<()> {
+    pub(super) fn append(&self, lines: &[u8]) -> io::Result<()> {
         let mut file = match self.own_file.get() {
             Some(file) => file,
             None => self.open_own().map(|file| self.own_file.get_or_init(|| file))?,
@@ -213,7 +213,7 @@ impl Ledger {
     }
 
     /// Drops the lines that no longer hold. If that fails, they only take up room.
-    fn tidy(&self) {
+    pub(super) fn tidy(&self) {
         let settled = lock(&self.settled);
         let _ = self.own_file.get().map(File::unlock);
         let holds = |line: &&[u8]| {
@@ -229,84 +229,6 @@ impl Ledger {
                 let _ = if lines.is_empty() { fs::remove_file(path) } else { write_whole(path, &lines.concat()) };
             }
         }
-    }
-}
-
-/// A folder's real path, and each ledger in it or above it.
-struct Above {
-    real: PathBuf,
-    ledgers: Vec<Arc<Ledger>>,
-}
-
-/// The ledgers that a run has read, by folder.
-#[derive(Default)]
-pub(crate) struct Ledgers {
-    shard_suffix: String,
-    pub(crate) listings: Listings,
-    /// The ledgers that the run may add to.
-    in_hand: Mutex<HashMap<PathBuf, Arc<Ledger>>>,
-    /// By the folder as it was named.
-    above: Mutex<HashMap<PathBuf, Arc<Above>>>,
-    consulted: Mutex<HashMap<PathBuf, Arc<Ledger>>>,
-}
-
-impl Ledgers {
-    pub(crate) fn new(shard_suffix: &str) -> Self {
-        Self { shard_suffix: shard_suffix.into(), ..Self::default() }
-    }
-
-    pub(crate) fn of(&self, folder: &Path) -> Arc<Ledger> {
-        let read = || Ledger::read(folder, &self.listings.of(folder), &self.shard_suffix, Vec::new()).into();
-        Arc::clone(lock(&self.in_hand).entry(folder.into()).or_insert_with(read))
-    }
-
-    fn consult(&self, folder: &Path) -> Arc<Ledger> {
-        let read = || Ledger::read(folder, &Listing::read(folder), &self.shard_suffix, Vec::new()).into();
-        Arc::clone(lock(&self.consulted).entry(folder.into()).or_insert_with(read))
-    }
-
-    /// Takes files that were written before there were ledgers for gridmatch's own.
-    pub(crate) fn adopt(&self, folder: &Path, claims: &[Claim], is_dry: bool) -> io::Result<()> {
-        let mut lines: Vec<_> = claims.iter().flat_map(Claim::to_line).collect();
-        if !is_dry {
-            self.of(folder).append(&std::mem::take(&mut lines))?;
-        }
-        let ledger = Ledger::read(folder, &Listing::read(folder), &self.shard_suffix, lines);
-        lock(&self.in_hand).insert(folder.into(), ledger.into());
-        Ok(())
-    }
-
-    /// The ledgers that [`of`](Self::of) has given out, in the order of their folders.
-    pub(crate) fn in_hand(&self) -> Vec<Arc<Ledger>> {
-        let mut ledgers: Vec<_> = lock(&self.in_hand).values().cloned().collect();
-        ledgers.sort_by(|a, b| a.folder.cmp(&b.folder));
-        ledgers
-    }
-
-    /// The digests that ledgers in any folder above a file claim for it, and whether each is an answer's. An earlier
-    /// run may have been given a wider or a narrower folder than this one.
-    pub(crate) fn claims_above(&self, path: &Path) -> Vec<(u64, bool)> {
-        let look_above = || {
-            let real = folder_of(path).canonicalize().unwrap_or_default();
-            let ledgers = real.ancestors().map(|folder| self.consult(folder));
-            let ledgers = ledgers.filter(|ledger| !ledger.is_empty()).collect();
-            Arc::new(Above { real, ledgers })
-        };
-        let above = Arc::clone(lock(&self.above).entry(folder_of(path).into()).or_insert_with(look_above));
-        let real = above.real.join(path.file_name().unwrap_or_default());
-        let claims =
-            above.ledgers.iter().flat_map(|ledger| ledger.on(real.strip_prefix(&ledger.folder).unwrap_or(&real)));
-        claims.map(|claim| (claim.digest, claim.is_answer())).collect()
-    }
-
-    /// Whether a file is an answer of gridmatch's own. Its `digest` is asked for only if a ledger lists it.
-    pub(crate) fn claims_answer(&self, path: &Path, digest: impl FnOnce() -> Option<u64>) -> bool {
-        let claims = self.claims_above(path);
-        claims.iter().any(|&(_, is_answer)| is_answer) && digest().is_some_and(|it| claims.contains(&(it, true)))
-    }
-
-    pub(super) fn tidy(&self) {
-        self.in_hand().iter().for_each(|ledger| ledger.tidy());
     }
 }
 

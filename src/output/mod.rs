@@ -7,13 +7,15 @@
 mod draft;
 mod files;
 mod ledger;
+mod ledgers;
 mod listing;
 mod lock;
 mod pending;
 
 pub(crate) use draft::{folder_of, write_whole};
 pub(crate) use files::{Files, Found};
-pub(crate) use ledger::{Claim, Ledger, Ledgers};
+pub(crate) use ledger::{Claim, Ledger};
+pub(crate) use ledgers::Ledgers;
 pub(crate) use lock::FolderLock;
 pub(crate) use pending::Pending;
 

@@ -64,7 +64,7 @@ pub(super) fn circumstances(comparison: &Comparison) -> Vec<String> {
     let wall = comparison.wall.map(|[before, after]| {
         let (change, [old, new]) = (units::change(before.wall_ns, after.wall_ns), [before.wall_ns, after.wall_ns]);
         if before.threads == after.threads {
-            return format!("Wall time {} → {}: {change}.", time(old), time(new));
+            return format!("Wall time {} → {}: {change}. The verdict goes by the cases' times.", time(old), time(new));
         }
         let [few, many] = if before.threads < after.threads { [before, after] } else { [after, before] };
         let scaling = (few.wall_ns as f64 * few.threads as f64) / (many.wall_ns as f64 * many.threads as f64);

@@ -302,3 +302,24 @@ fn validate_knows_subtask_folders_and_duplicates() {
     sandbox.exits(1, "mv s/subtask3 s/Subtask2; gridmatch validate s").says("s/Subtask2/c.in:");
     sandbox.exits(1, "cd s/Subtask2; gridmatch validate c.in");
 }
+
+#[test]
+fn code_and_notes_are_no_boards_but_cut_off_tests_are_errors() {
+    let sandbox = Sandbox::with(&[
+        ("d/1.in", SKANDI),
+        ("d/sol.cpp", "/*****\n * me\n *****/\nint main(){}"),
+        ("d/stub.py", "def f():\n    ...\n"),
+        ("d/stub.py.diff", "-a\n+b\n"),
+        ("d/make", "#!/bin/sh\n2 2\n11\n10\n"),
+        ("d/plan.txt", "Notes\n\n***\n"),
+        ("d/README.md", "A sample\n```\n2 2\n11\n10\n```\n"),
+        ("d/input_format.txt", "The size, then the rows."),
+    ]);
+    sandbox.ok("gridmatch solve d").says("1 file, 1 case");
+    [("d/2.txt", "1\n3 3\n"), ("d/03", "3 3\n"), ("d/07", "\0\0\0")]
+        .iter()
+        .for_each(|(name, text)| sandbox.write(name, text));
+    sandbox.exits(1, "gridmatch validate d").says("1 valid, 3 invalid");
+    sandbox.exits(1, "echo '{\"board\":\"*\"}' | gridmatch solve -").says("--jsonl");
+    assert!(!sandbox.exits(1, "printf '2 2\\n11\\n1x\\n' | gridmatch solve -").stderr.contains("--cells"));
+}

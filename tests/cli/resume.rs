@@ -77,7 +77,7 @@ fn answers_whose_input_is_gone_are_counted_named_and_pruned() {
     sandbox.zip("d/t.zip", &[("1.in", MINES), ("2.in", MINES)]);
     sandbox.ok("gridmatch solve e -o o && gridmatch solve d -o o && rm d/b.in");
     sandbox.zip("d/t.zip", &[("1.in", MINES)]);
-    sandbox.ok("gridmatch solve d -o o --exclude x.in").says("Left over: 2 answers whose input is gone; --prune");
+    sandbox.ok("gridmatch solve d -o o --exclude x.in").says("Left over: 2 answers whose input is gone; see --prune");
     sandbox.ok("gridmatch verify d --answers o").says("o/b.out: this answer has no input");
     sandbox.ok("gridmatch solve d -o o --exclude x.in --prune").says("Removed: 2 files");
     assert_eq!(sandbox.answers("o"), ["a.out", "c.out", "t.zip/1.out", "x.out"]);

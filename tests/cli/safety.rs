@@ -187,7 +187,13 @@ fn gen_follows_the_same_rule() {
 fn a_folder_of_the_first_release_is_taken_over() {
     let sandbox = Sandbox::with(&[]);
     sandbox.ok("cp -R \"$CASES\"/release-0.1.0/. . && gridmatch report o");
-    let theirs = [("o/notes.out", "1\n"), ("o/a.ans", MINES_ANSWER), ("o/c.out", "mine\n"), ("g/notes.in", "mine\n")];
+    let theirs = [
+        ("o/notes.out", "1\n"),
+        ("o/a.ans", MINES_ANSWER),
+        ("o/c.out", "mine\n"),
+        ("g/7.in", SKANDI),
+        ("g/hand/8.in", SKANDI),
+    ];
     theirs.iter().for_each(|(name, content)| sandbox.write(name, content));
     [("d/a.in", SKANDI), ("d/in1.txt", SKANDI), ("d/s/b.in", MINES)]
         .iter()
@@ -293,4 +299,32 @@ fn a_closed_pipe_ends_quietly() {
     for command in ["solve - < a.in", "gen skandi --cases 1000000000", "solve a.in", "show a.in --svg -"] {
         assert_eq!(sandbox.ok(&format!("(gridmatch {command}; echo $? >&2) | true")).stderr, "0\n");
     }
+}
+
+#[test]
+fn stale_answers_go_whichever_level_or_copy_of_the_dataset_is_named() {
+    for (first, second) in [("d", "d/s"), ("d/s", "d")] {
+        let sandbox = Sandbox::with(&["d/s/1.in", "d/s/2.in", "d/s/3.in"].map(|name| (name, MINES)));
+        sandbox.ok(&format!("gridmatch solve {first} --in-place --clicks; rm d/s/2.in; echo '?' > d/s/3.in"));
+        sandbox.write("d/s/1.in", SKANDI);
+        sandbox.exits(1, &format!("gridmatch solve {second} --in-place --prune")).says("Removed: 5 files");
+        assert_eq!(sandbox.files("d/s"), ["1.in", "1.out", "3.in"]);
+    }
+    let sandbox = Sandbox::with(&[("d/1.in", MINES), ("d/2.in", MINES), ("e/1.in", SKANDI), ("e/2.in", MINES)]);
+    sandbox.ok("gridmatch solve d -o o --clicks && gridmatch solve e -o o");
+    assert_eq!(sandbox.answers("o"), ["1.out", "2.clicks", "2.out"]);
+}
+
+#[test]
+fn a_file_that_was_solved_before_is_never_skipped_in_silence() {
+    let sandbox = Sandbox::with(&[("d/1.in", MINES), ("d/r.jsonl", "{\"g\":[\"*..\"]}\n")]);
+    sandbox.exits(1, "gridmatch solve d --field g; gridmatch solve d").says("d/r.jsonl: it was solved before");
+}
+
+#[test]
+fn a_first_release_run_from_another_folder_loses_no_answer() {
+    let sandbox = Sandbox::with(&[("w/.keep", "")]);
+    sandbox.ok("cp -R \"$CASES\"/release-0.1.0/. . && printf '2\\n2 1 my note\\n3 1 DESNO\\n' > o/s/b.out");
+    sandbox.ok("cd w && gridmatch solve ../d/a.in -o ../o --prune && test -f ../o/c.out");
+    sandbox.exits(1, "gridmatch solve d -o o").says("wrong answer in o/s/b.out");
 }

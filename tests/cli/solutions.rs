@@ -57,7 +57,7 @@ fn each_failure_gets_its_verdict_score_and_reason() {
         let row = row(&ran.stdout, &format!("{name} "));
         assert!(row.starts_with(start) && row.contains(reason), "{name}: {row}");
     }
-    ran.says("s/deaf deserves AC, but got WA\n")
+    ran.says("s/deaf should get AC by its folder's name, but got WA\n")
         .says("9 solutions on 3 tests: 2 as deserved, 7 not\nSuggested time limit: ");
 
     assert!(sandbox.read("runs.csv").starts_with("solution,file,verdict,score,cpu_ns,wall_ns,peak_bytes,message\n"));
@@ -83,7 +83,9 @@ fn a_folder_says_what_a_solution_deserves_on_one_test() {
     let ran = sandbox.ok("gridmatch judge t s --time-limit 0.2").says("5 as deserved").says("s/accepted/a.go: skipped");
     assert!(row(&ran.stdout, "s/wrong_answer").starts_with("WA ") && !ran.stderr.contains("README"));
     assert!(row(&ran.stdout, "s/time_limit_exceeded").starts_with("TLE "));
-    sandbox.exits(1, "cd lucky/wrong_answer; gridmatch judge ../../t a").says("a deserves WA, but got AC");
+    sandbox
+        .exits(1, "cd lucky/wrong_answer; gridmatch judge ../../t a")
+        .says("a should get WA by its folder's name, but got AC");
 }
 
 #[test]

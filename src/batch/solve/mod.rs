@@ -168,10 +168,12 @@ pub(crate) fn dry_run(
     let (files, run_files, removals) = prepare(dataset, options, true)?;
     removals.into_iter().for_each(|path| show(Planned::Change(Change::Remove(path, Removal::EarlierRun))));
     let (plan, mut broken) = (Arc::new(Plan::new(dataset, options, files, run_files)), Vec::new());
+    let mut inputs = 0;
     run(&plan, 0, control, &mut |outcomes| {
         for Outcome { portion, ending, .. } in outcomes {
             portion.failures.iter().for_each(|failure| show(Planned::Fail(&portion.file, failure)));
             let Some(ending) = ending else { continue };
+            inputs += u64::from(ending.reason.is_input());
             match ending.reason {
                 reason if !reason.is_input() => show(Planned::Skip(&portion.file, reason)),
                 _ if ending.is_kept => show(Planned::Keep(&portion.file)),
@@ -184,5 +186,5 @@ pub(crate) fn dry_run(
         Ok(())
     })?;
     orphans::settle(&plan, &broken)?.into_iter().for_each(|change| show(Planned::Change(change)));
-    Ok(())
+    dataset.expect_some(inputs, false)
 }

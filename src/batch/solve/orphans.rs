@@ -31,8 +31,15 @@ pub(super) fn settle(plan: &Plan, broken: &[PathBuf]) -> Result<Vec<Change>, Err
     };
 
     let (mut changes, shard) = (Vec::new(), plan.dataset.selection().shard);
-    for ledger in plan.files.ledgers.in_hand() {
-        let unused = ledger.unused().filter(|claim| claim.is_answer());
+    // Beside the inputs, a wider or a narrower run may have a ledger on answers in this run's folders.
+    let folders = plan.dataset.roots().iter().filter(|root| root.is_folder && plan.options.in_place);
+    let folders: Vec<_> = folders.map(|root| paths::real(&root.path)).collect();
+    let (ledgers, mut settled) = (&plan.files.ledgers, HashSet::new());
+    let in_hand = ledgers.in_hand().into_iter().map(|ledger| (ledger, true));
+    for (ledger, is_in_hand) in in_hand.chain(ledgers.consulted().into_iter().map(|ledger| (ledger, false))) {
+        let is_ours =
+            |name: &Path| is_in_hand || folders.iter().any(|folder| ledger.folder.join(name).starts_with(folder));
+        let unused = ledger.unused().filter(|claim| claim.is_answer() && is_ours(&claim.name));
         let mut lost: Vec<_> =
             unused.filter_map(|claim| Some((fate(&ledger.folder.join(&claim.input))?, claim))).collect();
         lost.retain(|(why, claim)| {
@@ -40,7 +47,7 @@ pub(super) fn settle(plan: &Plan, broken: &[PathBuf]) -> Result<Vec<Change>, Err
                 && plan.files.holds(&ledger, claim)
         });
         lost.sort_by_cached_key(|(_, claim)| paths::natural_key(&claim.name));
-        lost.dedup_by(|a, b| a.1.name == b.1.name);
+        lost.retain(|(_, claim)| settled.insert(paths::real(&ledger.folder.join(&claim.name))));
         for (why, claim) in lost {
             let path = ledger.folder.join(&claim.name);
             if why == Removal::InputIsGone && !plan.options.prune {

@@ -8,7 +8,7 @@ use super::SolveOptions;
 use crate::dataset::schemes::{MOVES_EXTENSION, answer_path};
 use crate::dataset::{Dataset, Entry};
 use crate::format::Fault;
-use crate::output::{Files, Ledger};
+use crate::output::{Claim, Files, Ledger, folder_of};
 use crate::results::RunFile;
 use crate::threads::lock;
 use crate::{digest, paths};
@@ -18,9 +18,25 @@ pub(super) struct Place {
     pub(super) ledger: Arc<Ledger>,
     pub(super) input: PathBuf,
     pub(super) answer: PathBuf,
+    /// Other ledgers above an answer beside its input, each with its own way to the input.
+    others: Vec<(Arc<Ledger>, PathBuf)>,
 }
 
 impl Place {
+    /// The claims on the input's answers, in every ledger.
+    pub(super) fn claims(&self) -> Vec<(&Ledger, Claim<'_>)> {
+        let homes =
+            [(&self.ledger, &self.input)].into_iter().chain(self.others.iter().map(|(ledger, input)| (ledger, input)));
+        homes.flat_map(|(ledger, input)| ledger.of_input(input).into_iter().map(|claim| (&**ledger, claim))).collect()
+    }
+
+    /// The claims on another input's answer at this place, and on that input's other answers beside it.
+    pub(super) fn displaced(&self) -> Vec<(&Ledger, Claim<'_>)> {
+        let before = self.ledger.on(&self.answer).into_iter().filter(|it| it.is_answer() && it.input != self.input);
+        let claims = before.flat_map(|it| self.ledger.of_input(&it.input));
+        claims.filter(|it| it.name.parent() == self.answer.parent()).map(|claim| (&*self.ledger, claim)).collect()
+    }
+
     pub(super) fn answer_path(&self) -> PathBuf {
         self.ledger.folder.join(&self.answer)
     }
@@ -91,8 +107,15 @@ impl Places {
         let find_home = || (files.ledgers.of(home), paths::way(&paths::real(home), &paths::real(named)).into());
         let (ledger, way) =
             lock(&self.homes).entry([home, named].map(digest::of_path)).or_insert_with(find_home).clone();
+        let above = self.output.is_none().then(|| files.ledgers.above(folder_of(&path), Some(&ledger)));
+        let real = || paths::real(folder_of(&input.path)).join(input.path.file_name().unwrap_or_default());
+        let others = above
+            .iter()
+            .flat_map(|above| &above.ledgers)
+            .map(|other| (Arc::clone(other), paths::way(&other.folder, &real())))
+            .collect();
         let answer = if self.output.is_some() { path } else { path.strip_prefix(home).unwrap_or(&path).into() };
-        Place { ledger, input: paths::join(&way, paths::below(&input.path, named)), answer }
+        Place { ledger, input: paths::join(&way, paths::below(&input.path, named)), answer, others }
     }
 
     /// The name of the file for an input's moves.

@@ -10,7 +10,7 @@ use super::places::{Place, Places};
 use crate::dataset::{Dataset, Entry, Reason};
 use crate::format::Fault;
 use crate::input::Format;
-use crate::output::{Claim, Files, Found, Pending};
+use crate::output::{Claim, Files, Found, Ledger, Pending};
 use crate::results::{Answered, Earlier, Failure, Finished, RunFiles};
 use crate::{digest, stamp};
 
@@ -90,7 +90,11 @@ impl Plan {
     /// `is_streamed` says that the file is a member of a tar that is being read.
     pub(super) fn step(&self, input: &Entry, place: &Place, is_streamed: bool) -> Step {
         place.ledger.mark_input(&place.input);
-        if !input.reason.is_input() {
+        let is_this_shards = || self.dataset.selection().shard.is_none_or(|shard| shard.has(&input.relative()));
+        let was_solved = || place.claims().iter().any(|(ledger, claim)| self.files.holds(ledger, claim));
+        if input.reason == Reason::NoPuzzle && is_this_shards() && was_solved() {
+            return Step::Fail(Fault::new("it was solved before, but now does not start like a puzzle"));
+        } else if !input.reason.is_input() {
             // The dataset may have moved, and then only the answer's name shows that its input is still there.
             if input.reason == Reason::OtherShard || input.reason.is_filtered() {
                 place.ledger.on(&place.answer);
@@ -159,21 +163,19 @@ impl Plan {
         self.sum(names.iter().flatten().map(|name| (name, stamp(name)))) == Some(earlier.answered.by_stamps)
     }
 
-    /// The claims on the files that would mislead once an input has failed: its own answers, and any at its place.
-    pub(super) fn answers_of_failed<'a>(&self, input: &Entry, place: &'a Place) -> Vec<Claim<'a>> {
-        let mut claims = place.ledger.of_input(&place.input);
+    /// The claims on the files that mislead once an input has changed or failed.
+    pub(super) fn answers_of<'a>(&self, input: &Entry, place: &'a Place) -> Vec<(&'a Ledger, Claim<'a>)> {
+        let mut claims = place.claims();
         // A file that is no input, or cannot be read, has no place of its own. A real input may have the same.
         if input.reason.is_input() && input.why_unreadable().is_none() && self.options.answers {
-            claims.extend(
-                place.ledger.on(&place.answer).into_iter().filter(|it| it.is_answer() && it.input != place.input),
-            );
+            claims.extend(place.displaced());
         }
         claims
     }
 
     /// Whether the outcome of solving could change any file that is there. If not, a dry run need not solve it.
     pub(super) fn has_files_at_stake(&self, answers: &Answers, place: &Place) -> bool {
-        answers.all().any(|file| file.found != Found::Nothing) || !place.ledger.of_input(&place.input).is_empty()
+        answers.all().any(|file| file.found != Found::Nothing) || !place.claims().is_empty()
     }
 }
 

@@ -5,7 +5,7 @@ use super::plan::{Answers, Change, Plan, Removal};
 use crate::batch::cases::{Batch, Solving};
 use crate::batch::grading::Grader;
 use crate::dataset::Entry;
-use crate::output::{Claim, Found, Pending};
+use crate::output::{Claim, Found, Ledger, Pending};
 use crate::results::{Answered, Failure};
 use crate::{digest, paths};
 
@@ -63,6 +63,7 @@ impl Store {
     pub(super) fn complete(
         &mut self,
         plan: &Plan,
+        input: &Entry,
         digest: u64,
         changes: &mut Vec<Change>,
     ) -> Result<Answered, Failure> {
@@ -72,8 +73,8 @@ impl Store {
         let is_current = |claim: &Claim| {
             claim.input_digest == input_digest || self.answers.all().any(|it| it.digest() == claim.digest)
         };
-        let stale = self.place.ledger.of_input(&self.place.input).into_iter().filter(|claim| !is_current(claim));
-        let removed = remove(plan, &self.place, stale, Removal::InputChanged, changes);
+        let stale = plan.answers_of(input, &self.place).into_iter().filter(|(_, claim)| !is_current(claim));
+        let removed = remove(plan, stale, Removal::InputChanged, changes);
         published.and_then(|answered| removed.map(|()| answered))
     }
 
@@ -114,23 +115,23 @@ impl Store {
     }
 }
 
-/// Removes the answers of an input that has failed, or is no puzzle any more.
+/// Removes the answers of an input that has failed.
 pub(super) fn abandon(plan: &Plan, input: &Entry, place: &Place, changes: &mut Vec<Change>) -> Result<(), Failure> {
-    remove(plan, place, plan.answers_of_failed(input, place).into_iter(), Removal::InputFails, changes)
+    remove(plan, plan.answers_of(input, place).into_iter(), Removal::InputFails, changes)
 }
 
 fn remove<'a>(
     plan: &Plan,
-    place: &Place,
-    mut claims: impl Iterator<Item = Claim<'a>>,
+    mut claims: impl Iterator<Item = (&'a Ledger, Claim<'a>)>,
     why: Removal,
     changes: &mut Vec<Change>,
 ) -> Result<(), Failure> {
-    claims.try_for_each(|claim| {
-        let path = place.ledger.folder.join(&claim.name);
-        let is_handled =
-            changes.iter().any(|it| matches!(it, Change::Replace(at, _) | Change::Remove(at, _) if *at == path));
-        if !is_handled && plan.files.remove(&place.ledger, &claim).map_err(Failure::writing(&path))? {
+    claims.try_for_each(|(ledger, claim)| {
+        let path = ledger.folder.join(&claim.name);
+        let is_handled = changes.iter().any(
+            |it| matches!(it, Change::Replace(at, _) | Change::Remove(at, _) if paths::real(at) == paths::real(&path)),
+        );
+        if !is_handled && plan.files.remove(ledger, &claim).map_err(Failure::writing(&path))? {
             changes.push(Change::Remove(path, why));
         }
         Ok(())

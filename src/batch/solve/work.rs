@@ -90,6 +90,7 @@ impl Solve {
     fn failed(&self, job: &Job, failure: Failure) -> Outcome {
         let (mut ending, input) = (job.ending(), &job.entry);
         ending.finished = ending.finished.stamped(input.stamp());
+        ending.reason = if input.reason.is_input() { input.reason } else { Reason::HasAnswer };
         ending.broken = input.why_unreadable().map(|_| input.path.to_path_buf());
         if job.pass == 0 {
             // The input's own fault is the one to tell.
@@ -136,12 +137,6 @@ impl Work for Solve {
         let (place, mut failure) = (plan.places.of(&plan.files, input), None);
         match plan.step(input, &place, plan.dataset.entries()[job.place].is_unopened()) {
             Step::Fail(fault) => return Opened::Done(self.failed(job, Failure::in_case(1, fault))),
-            Step::Skip
-                if input.reason == Reason::NoPuzzle
-                    && plan.dataset.selection().shard.is_none_or(|it| it.has(&input.relative())) =>
-            {
-                let _ = store::abandon(plan, input, &place, &mut ending.changes);
-            }
             Step::Skip => {}
             Step::Keep(finished) => {
                 self.progress.fetch_add(finished.bytes, Ordering::Relaxed);
@@ -188,7 +183,7 @@ impl Work for Solve {
             ending.answer = (plan.files.is_dry && plan.options.answers).then(|| store.place.answer_path());
             if end.is_ok() {
                 end = store
-                    .complete(plan, finished.digest, &mut ending.changes)
+                    .complete(plan, &job.entry, finished.digest, &mut ending.changes)
                     .map(|answered| finished.answered = answered);
             } else {
                 let _ = store::abandon(plan, &job.entry, &store.place, &mut ending.changes);

@@ -1,6 +1,7 @@
 //! A file inside an archive of any kind, and the care over its name.
 
-use std::collections::HashMap;
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::{Component, Path, PathBuf};
@@ -91,11 +92,16 @@ impl Archive {
             let member = chain.find_map(|target| by_name.get(target));
             member.map_or_else(|| Err("it is a link to no file in the archive".into()), |&member| member.clone())
         };
-        let linked: Vec<_> = links.iter().map(|(name, _)| checked(name, follow(name))).collect();
+        // The files behind a link to a folder are listed under their real names.
+        let folders =
+            LazyCell::new(|| HashSet::<_>::from_iter(files.iter().flat_map(|(name, _)| name.ancestors().skip(1))));
+        let to_files = links.iter().filter(|(_, target)| !target.as_deref().is_some_and(|it| folders.contains(it)));
+        let linked: Vec<_> = to_files.map(|(name, _)| checked(name, follow(name))).collect();
         let len =
             |listed: &[Listed]| listed.iter().flat_map(|it| &it.1).fold(0, |sum: u64, it| sum.saturating_add(it.len()));
         let uncounted = if self.codec.is_none() { len(&files) } else { 0 };
         self.limit.charge(LISTED_PART, uncounted.saturating_add(len(&linked)))?;
+        drop(folders);
         files.extend(linked);
         files.sort_by_cached_key(|(name, _)| paths::natural_key(name));
         Ok(files)

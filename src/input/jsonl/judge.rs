@@ -155,6 +155,13 @@ impl Answer<'_> {
         if claimed != optimum as f64 {
             return Err(format!("the answer is {claimed}, but the optimum is {optimum}"));
         }
+        let (has_questions, has_clicks) = (
+            self.questions.as_ref().is_some_and(|it| !it.is_empty()),
+            self.clicks.as_ref().is_some_and(|it| !it.is_empty()),
+        );
+        if if puzzle.has_list() { has_clicks } else { has_questions } {
+            return Err(format!("the record has the list of another puzzle than {name}"));
+        }
         let check_len = |len: usize, noun| {
             if len == optimum {
                 Ok(())
