@@ -20,6 +20,8 @@ const GRACE: Duration = Duration::from_millis(200);
 const NO_JOB: usize = usize::MAX;
 
 type Jobs<J> = Enumerate<Fuse<Box<dyn Iterator<Item = J> + Send>>>;
+/// A batch changes hands several times, and may be large.
+type Batch<W> = Box<<W as Work>::Batch>;
 type Guard<'a, W> = MutexGuard<'a, State<W>>;
 
 pub(super) struct Scheduler<W: Work> {
@@ -42,7 +44,7 @@ struct State<W: Work> {
     /// The workers that are fetching or opening a job.
     opening: usize,
     has_more_jobs: bool,
-    spare: Vec<W::Batch>,
+    spare: Vec<Batch<W>>,
     /// A batch that the calling thread read, and left to the pool.
     passed_on: Option<Task<W>>,
     outputs: Queue<W::Output>,
@@ -53,22 +55,22 @@ struct State<W: Work> {
 struct OpenJob<W: Work> {
     job: Arc<W::Job>,
     /// `None` while a worker has it, and after the last batch.
-    source: Option<W::Source>,
+    source: Option<Box<W::Source>>,
     /// `None` while a worker has it.
-    sink: Option<W::Sink>,
+    sink: Option<Box<W::Sink>>,
     issued: usize,
     /// Known once the last batch is read.
     batches: Option<usize>,
     committed: usize,
     /// Processed batches that wait for earlier ones. `None` stands for one that panicked.
-    processed: BTreeMap<usize, Option<W::Batch>>,
+    processed: BTreeMap<usize, Option<Batch<W>>>,
 }
 
 /// What a worker does next.
 enum Task<W: Work> {
-    Open(W::Batch),
-    Read(Turn<W>, W::Source, W::Batch),
-    Process(Turn<W>, W::Batch),
+    Open(Batch<W>),
+    Read(Turn<W>, Box<W::Source>, Batch<W>),
+    Process(Turn<W>, Batch<W>),
 }
 
 /// Which batch of which job.
@@ -240,7 +242,7 @@ impl<W: Work> Scheduler<W> {
         state
     }
 
-    fn open(&self, batch: W::Batch, tools: &mut W::Tools) -> Guard<'_, W> {
+    fn open(&self, batch: Batch<W>, tools: &mut W::Tools) -> Guard<'_, W> {
         let mut jobs = lock(&self.jobs);
         let is_held_up = self.holder.load(SeqCst) != NO_JOB;
         let next = if is_held_up { None } else { jobs.next() };
@@ -252,7 +254,13 @@ impl<W: Work> Scheduler<W> {
         if let Some((number, job)) = next {
             match guarded(|| self.work.open(&job)).unwrap_or_else(|| Opened::Done(self.work.after_panic(&job))) {
                 Opened::Batches(source, sink) => {
-                    return self.read(Turn { job: job.into(), number, batch: 0 }, source, Some(sink), batch, tools);
+                    return self.read(
+                        Turn { job: job.into(), number, batch: 0 },
+                        source.into(),
+                        Some(sink.into()),
+                        batch,
+                        tools,
+                    );
                 }
                 Opened::Done(output) => only_output = Some((number, W::weight(&output), output)),
             }
@@ -279,9 +287,9 @@ impl<W: Work> Scheduler<W> {
     fn read(
         &self,
         turn: Turn<W>,
-        mut source: W::Source,
-        sink: Option<W::Sink>,
-        mut batch: W::Batch,
+        mut source: Box<W::Source>,
+        sink: Option<Box<W::Sink>>,
+        mut batch: Batch<W>,
         tools: &mut W::Tools,
     ) -> Guard<'_, W> {
         let has_more = guarded(|| self.work.read(&mut source, &mut batch));
@@ -309,7 +317,7 @@ impl<W: Work> Scheduler<W> {
     }
 
     /// Processes a batch, and then commits every batch of its job that is next in order.
-    fn process(&self, turn: Turn<W>, batch: Option<W::Batch>, tools: &mut W::Tools) -> Guard<'_, W> {
+    fn process(&self, turn: Turn<W>, batch: Option<Batch<W>>, tools: &mut W::Tools) -> Guard<'_, W> {
         let Turn { job, number, .. } = turn;
         let batch = batch
             .and_then(|mut batch| guarded(|| self.work.process(&job, tools, &mut batch, &self.stop)).map(|()| batch));

@@ -12,6 +12,7 @@ mod repeat;
 mod store;
 mod work;
 
+use std::collections::HashSet;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -27,7 +28,7 @@ use work::{Job, Outcome, Solve};
 use super::cases::Solving;
 use super::migration;
 use crate::clock::Yardstick;
-use crate::dataset::{Dataset, Reason, Shard};
+use crate::dataset::{Dataset, Entry, Reason, Shard};
 use crate::error::Error;
 use crate::output::{Files, FolderLock};
 use crate::pipeline::{self, Collector, Control};
@@ -93,13 +94,16 @@ fn run(plan: &Arc<Plan>, repeats: usize, control: &Control, collect: &mut Collec
     let (dataset, progress) = (plan.dataset.clone(), control.progress.clone());
     let solving = Solving::new(&dataset.selection().syntax, plan.options.extras());
     let work = Solve { plan: Arc::clone(plan), solving, progress: progress.clone() };
-    let pass = move |pass| dataset.stream(&progress).map(move |(place, entry)| Job { place, entry, pass });
-    pipeline::run(
-        work,
-        (0..=repeats).flat_map(pass).filter(|job| job.pass == 0 || job.entry.reason.is_input()),
-        control,
-        collect,
-    )
+    let passes = (0..=repeats).flat_map(move |pass| dataset.stream(&progress).map(move |file| (pass, file)));
+    // A tar's members are not known beforehand, so their answers' names are compared here, in the archive's order.
+    let (plan, mut streamed) = (Arc::clone(plan), HashSet::new());
+    let job = move |(pass, (place, entry)): (usize, (usize, Entry))| {
+        let is_streamed = pass == 0 && entry.is_member() && plan.dataset.entries()[place].is_unopened();
+        let has_answer = is_streamed && plan.options.answers && entry.reason.is_input_of_any_shard();
+        let is_repeated = has_answer && !streamed.insert(plan.places.key(&entry)) && entry.reason.is_input();
+        (pass == 0 || entry.reason.is_input()).then_some(Job { place, entry, pass, is_repeated })
+    };
+    pipeline::run(work, passes.filter_map(job), control, collect)
 }
 
 fn solve_and_publish(

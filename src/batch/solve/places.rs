@@ -53,16 +53,14 @@ pub(super) struct Places {
     homes: Mutex<HashMap<[u64; 2], Home>>,
     /// The answers that several inputs would share, and the names of those.
     shared: HashMap<PathBuf, Vec<String>>,
-    /// The answers of the streamed tars' members so far, whose names were not known beforehand.
-    streamed: Mutex<HashSet<u64>>,
     real_inputs: OnceLock<HashSet<u64>>,
 }
 
 impl Places {
     pub(super) fn new(dataset: &Dataset, options: &SolveOptions) -> Self {
         let (dataset, output) = (dataset.clone(), (!options.in_place).then(|| options.output.clone()));
-        let (homes, shared, streamed, real_inputs) = Default::default();
-        let mut places = Self { dataset, output, homes, shared, streamed, real_inputs };
+        let (homes, shared, real_inputs) = Default::default();
+        let mut places = Self { dataset, output, homes, shared, real_inputs };
         if options.answers {
             places.shared = places.find_shared();
         }
@@ -79,7 +77,7 @@ impl Places {
             return HashMap::new();
         }
         // Only hashes are kept for every input. Names are compared where two hashes agree.
-        let mut hashed: Vec<_> = inputs.map(|input| (digest::of_path(&self.path(input, None)), input)).collect();
+        let mut hashed: Vec<_> = inputs.map(|input| (self.key(input), input)).collect();
         hashed.sort_by_key(|&(hash, _)| hash);
         let mut shared: HashMap<_, Vec<_>> = HashMap::new();
         for &(_, input) in hashed.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1).flatten() {
@@ -118,21 +116,24 @@ impl Places {
         Place { ledger, input: paths::join(&way, paths::below(&input.path, named)), answer, others }
     }
 
+    /// Is the same for two inputs only if their answers are.
+    pub(super) fn key(&self, input: &Entry) -> u64 {
+        digest::of_path(&self.path(input, None))
+    }
+
     /// The name of the file for an input's moves.
     pub(super) fn moves(&self, input: &Entry, place: &Place) -> PathBuf {
         place.answer.with_file_name(self.path(input, Some(MOVES_EXTENSION)).file_name().unwrap_or_default())
     }
 
     /// Says why, if an input can have no answer at its place.
-    pub(super) fn check(&self, input: &Entry, place: &Place, is_streamed: bool) -> Result<(), Fault> {
+    pub(super) fn check(&self, input: &Entry, place: &Place) -> Result<(), Fault> {
         let answer = || paths::display(&place.answer_path());
         let sharing = || self.shared.get(&self.path(input, None));
         let cause = if self.output.is_none() && input.is_member() {
             "an answer cannot be written into an archive; leave out --in-place, or unpack it".into()
         } else if let Some(inputs) = (!self.shared.is_empty()).then(sharing).flatten() {
             format!("the answers of {} would both be {}; rename or --exclude one", inputs.join(" and "), answer())
-        } else if is_streamed && !lock(&self.streamed).insert(digest::of_path(&place.answer)) {
-            format!("another member of the archive has the answer {} too; unpack the archive first", answer())
         } else if place.answer.file_name().and_then(|name| RunFile::from_name(name.to_str()?)).is_some() {
             format!("its answer would be {}, a name that gridmatch keeps for itself", answer())
         } else {

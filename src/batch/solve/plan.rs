@@ -87,8 +87,7 @@ impl Plan {
         self.earlier.get_or_init(|| self.run_files.earlier())
     }
 
-    /// `is_streamed` says that the file is a member of a tar that is being read.
-    pub(super) fn step(&self, input: &Entry, place: &Place, is_streamed: bool) -> Step {
+    pub(super) fn step(&self, input: &Entry, place: &Place) -> Step {
         place.ledger.mark_input(&place.input);
         let is_this_shards = || self.dataset.selection().shard.is_none_or(|shard| shard.has(&input.relative()));
         let was_solved = || place.claims().iter().any(|(ledger, claim)| self.files.holds(ledger, claim));
@@ -102,9 +101,7 @@ impl Plan {
             return Step::Skip;
         } else if let Some(cause) = input.why_unreadable() {
             return Step::Fail(io::Error::other(cause).into());
-        } else if let Some(fault) =
-            self.options.answers.then(|| self.places.check(input, place, is_streamed).err()).flatten()
-        {
+        } else if let Some(fault) = self.options.answers.then(|| self.places.check(input, place).err()).flatten() {
             return Step::Fail(fault);
         }
         let is_resuming = self.options.resume && self.options.repeat.is_none();

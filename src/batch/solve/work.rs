@@ -21,6 +21,8 @@ pub(super) struct Job {
     pub(super) entry: Entry,
     /// Pass 0 writes the answers. Later ones only take times.
     pub(super) pass: usize,
+    /// Set if an earlier member of the same tar has this one's answer.
+    pub(super) is_repeated: bool,
 }
 
 /// What came of a batch, or of a file that has none.
@@ -133,9 +135,12 @@ impl Work for Solve {
             return self.read_into(job, None);
         } else if input.reason.is_answer() {
             return Opened::Done(self.ended(job, None, ending));
+        } else if job.is_repeated {
+            let cause = "another member of the archive has the same answer file; unpack the archive first";
+            return Opened::Done(self.ended(job, Some(Failure::of_file(cause)), ending));
         }
         let (place, mut failure) = (plan.places.of(&plan.files, input), None);
-        match plan.step(input, &place, plan.dataset.entries()[job.place].is_unopened()) {
+        match plan.step(input, &place) {
             Step::Fail(fault) => return Opened::Done(self.failed(job, Failure::in_case(1, fault))),
             Step::Skip => {}
             Step::Keep(finished) => {
