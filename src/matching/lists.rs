@@ -5,10 +5,10 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Adjacency, NONE, prefetch, refill};
+use super::{Adjacency, Block, NONE, prefetch, refill};
 
 /// The most neighbours that are stored in place.
-pub(super) const SHORT: usize = 4;
+const SHORT: usize = 4;
 
 /// Ends an entry whose first word is the number of its list in `long`.
 const LONG: u32 = NONE;
@@ -17,6 +17,7 @@ const LONG: u32 = NONE;
 pub(super) struct Lists {
     entries: Vec<[u32; SHORT]>,
     long: Adjacency,
+    arcs: usize,
     /// While filling: the arcs that did not fit in place, and the entries of the vertices that they leave.
     spilt: Vec<(u32, u32)>,
     kept: Vec<[u32; SHORT]>,
@@ -29,11 +30,13 @@ impl Lists {
         refill(&mut self.entries, vertices, [dummy; SHORT]);
         let (entries, spilt, kept) = (&mut self.entries[..], &mut self.spilt, &mut self.kept);
         spilt.clear();
+        let mut arcs = 0;
         for &(a, b) in edges {
             let (of_a, of_b) = (entries[a as usize], entries[b as usize]);
             if (a == b) | has(of_a, b) | has(of_b, a) {
                 continue;
             }
+            arcs += 2;
             for (from, to, [first, second, third, last]) in [(a, b, of_a), (b, a, of_b)] {
                 entries[from as usize] = [to, first, second, third];
                 if last != dummy {
@@ -41,6 +44,7 @@ impl Lists {
                 }
             }
         }
+        self.arcs = arcs;
         if spilt.is_empty() {
             return;
         }
@@ -89,12 +93,6 @@ impl Lists {
         &entry[..entry.iter().map(|&other| select_unpredictable(other == dummy, 0, 1)).sum()]
     }
 
-    /// The list of `vertex` if it is short, with its padding.
-    #[inline(always)]
-    pub(super) fn short(&self, vertex: u32) -> Option<[u32; SHORT]> {
-        Some(self.entries[vertex as usize]).filter(|entry| entry[SHORT - 1] != LONG)
-    }
-
     #[inline(always)]
     pub(super) fn prefetch(&self, vertex: u32) {
         prefetch(&self.entries, vertex);
@@ -108,6 +106,39 @@ impl Lists {
             self.prefetch(far);
             self.entries[near as usize].into_iter().for_each(neighbour);
         }
+    }
+}
+
+impl super::bipartite::Lists for Lists {
+    fn vertices(&self) -> usize {
+        self.entries.len()
+    }
+
+    fn arcs(&self) -> usize {
+        self.arcs
+    }
+
+    fn prefetch(&self, later: &[u32], _: &[u32]) {
+        later.iter().for_each(|&vertex| self.prefetch(vertex));
+    }
+
+    fn search_cost(&self) -> usize {
+        (SHORT * self.entries.len() + self.long.arcs()) / 2
+    }
+
+    /// A short list repeats its first neighbour in place of the dummy, so that all have one length.
+    fn copy(&self, vertices: &[u32], block: &mut Block) {
+        let (entries, dummy) = (&self.entries[..], self.vertices() as u32);
+        let is_long = |vertex: u32| entries[vertex as usize][SHORT - 1] == LONG;
+        let most = |vertex| if is_long(vertex) { self.of(vertex).len() } else { 0 };
+        block.fill(vertices, most, |vertex, out| {
+            let entry = entries[vertex as usize];
+            if is_long(vertex) || entry[0] == dummy {
+                return out.iter_mut().zip(self.of(vertex)).map(|(slot, &other)| *slot = other).count();
+            }
+            out[..SHORT].copy_from_slice(&entry.map(|other| select_unpredictable(other == dummy, entry[0], other)));
+            SHORT
+        });
     }
 }
 

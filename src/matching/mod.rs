@@ -14,7 +14,7 @@ mod lists;
 use adjacency::Adjacency;
 pub(crate) use adjacency::PIECE;
 pub use bipartite::{BipartiteMatcher, BipartiteMatching, VertexCover};
-pub(crate) use bipartite::{Block, Lists, PushRelabel};
+pub(crate) use bipartite::{Block, Lanes, Lists, PushRelabel};
 pub use general::{GeneralMatcher, Matching};
 
 /// Stands for "no vertex".

@@ -15,6 +15,16 @@ pub(crate) trait Lists: Sync {
 
     /// Calls [`Block::fill`] with the lists of these vertices.
     fn copy(&self, vertices: &[u32], block: &mut Block);
+
+    /// The same for a search, so it may leave out neighbours that this block has had since the search began.
+    fn copy_unseen(&self, vertices: &[u32], block: &mut Block) {
+        self.copy(vertices, block);
+    }
+
+    /// About how many arcs a push could scan in the time of one search.
+    fn search_cost(&self) -> usize {
+        self.arcs() / 2
+    }
 }
 
 /// The lists of a few vertices, end to end. A loop over them all has no branch to mispredict at each list's
@@ -28,50 +38,36 @@ pub(crate) struct Block {
     pub(super) ends: Vec<u32>,
     /// The labels of the neighbours, when a push has gathered them.
     pub(super) labels: Vec<u32>,
+    /// The lists' own notes on the neighbours that they have given in this search.
+    pub(crate) seen: Vec<Lanes>,
 }
 
+/// A vector's words, on one cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub(crate) struct Lanes(pub(crate) [u32; PIECE]);
+
 impl Block {
-    /// For each vertex, `list` gives the length of its list, and a function that writes the `STEP`
-    /// neighbours from some index on. What that writes past the list's end is ignored.
+    /// `write` puts a vertex's list at the start of a slice, and returns its length. That is at most what `most` says.
+    /// The slice has [`PIECE`] more entries than that, which `write` may spoil.
     #[inline(always)]
-    pub(crate) fn fill<const STEP: usize, W: Fn(usize, &mut [u32; STEP])>(
+    pub(crate) fn fill(
         &mut self,
         vertices: &[u32],
-        list: impl Fn(u32) -> (usize, W),
+        most: impl Fn(u32) -> usize,
+        mut write: impl FnMut(u32, &mut [u32]) -> usize,
     ) {
         self.ends.resize(vertices.len(), 0);
         let (mut at, mut out) = (0, &mut self.neighbours[..]);
         for (&vertex, end) in vertices.iter().zip(&mut self.ends[..]) {
-            let (len, write) = list(vertex);
-            if out.len() < at + len + STEP {
-                self.neighbours.resize(at + len + 64 * STEP, 0);
+            let needed = at + most(vertex) + PIECE;
+            if out.len() < needed {
+                self.neighbours.resize(needed + 64 * PIECE, 0);
                 out = &mut self.neighbours;
             }
-            let mut done = 0;
-            loop {
-                write(done, out[at + done..].first_chunk_mut().expect("room was made"));
-                done += STEP;
-                if done >= len {
-                    break;
-                }
-            }
-            at += len;
+            at += write(vertex, &mut out[at..needed]);
             *end = at as u32;
         }
-    }
-
-    /// Loads the lists of the next few vertices of `queue`, from index `first`, and returns their indices.
-    /// On a large graph, the memory of the two blocks after them is asked for too.
-    #[inline]
-    pub(super) fn load(&mut self, lists: &dyn Lists, pace: Pace, queue: &[u32], first: usize) -> Range<usize> {
-        let bound = |blocks: usize| queue.len().min(first + blocks * pace.block_len);
-        if pace.prefetches {
-            // Nothing has asked for the first two blocks' memory.
-            let ahead = |blocks: usize| &queue[if first == 0 { 0 } else { bound(blocks) }..bound(blocks + 1)];
-            lists.prefetch(ahead(2), ahead(1));
-        }
-        lists.copy(&queue[first..bound(1)], self);
-        first..bound(1)
     }
 
     #[inline(always)]
@@ -87,7 +83,7 @@ impl Block {
 }
 
 /// Lists that are this long on average are worth handling in bulk.
-const LONG: usize = 8;
+pub(super) const LONG: usize = 8;
 
 /// How to go through one graph's lists.
 #[derive(Clone, Copy)]
@@ -102,6 +98,19 @@ pub(super) struct Pace {
 }
 
 impl Pace {
+    /// The indices of the block of `queue` that starts at `first`. On a large graph, the memory of the two blocks
+    /// after it is asked for.
+    #[inline]
+    pub(super) fn next_block(self, lists: &dyn Lists, queue: &[u32], first: usize) -> Range<usize> {
+        let bound = |blocks: usize| queue.len().min(first + blocks * self.block_len);
+        if self.prefetches {
+            // Nothing has asked for the first two blocks' memory.
+            let ahead = |blocks: usize| &queue[if first == 0 { 0 } else { bound(blocks) }..bound(blocks + 1)];
+            lists.prefetch(ahead(2), ahead(1));
+        }
+        first..bound(1)
+    }
+
     pub(super) fn has_long_lists(self) -> bool {
         self.degree >= LONG
     }
@@ -130,11 +139,20 @@ impl Lists for Adjacency {
 
     fn copy(&self, vertices: &[u32], block: &mut Block) {
         let (starts, targets) = (&self.starts[..], &self.targets[..]);
-        block.fill(vertices, |vertex| {
-            let [start, end] = [0, 1].map(|next| starts[vertex as usize + next] as usize);
-            (end - start, move |done: usize, out: &mut [u32; PIECE]| {
-                out.copy_from_slice(&targets[start + done..][..PIECE])
-            })
-        });
+        let span = |vertex: u32| starts[vertex as usize] as usize..starts[vertex as usize + 1] as usize;
+        block.fill(
+            vertices,
+            |vertex| span(vertex).end - span(vertex).start,
+            |vertex, out| {
+                let (Range { start, end }, mut done) = (span(vertex), 0);
+                loop {
+                    out[done..][..PIECE].copy_from_slice(&targets[start + done..][..PIECE]);
+                    done += PIECE;
+                    if done >= end - start {
+                        return end - start;
+                    }
+                }
+            },
+        );
     }
 }

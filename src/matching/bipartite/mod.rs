@@ -9,7 +9,7 @@ mod search;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-pub(crate) use lists::{Block, Lists};
+pub(crate) use lists::{Block, Lanes, Lists};
 pub use matching::{BipartiteMatching, VertexCover};
 pub(crate) use push_relabel::PushRelabel;
 

@@ -56,7 +56,8 @@ impl Pusher<'_> {
         while scanned <= budget && len > 0 {
             let (mut pushed, mut evicted) = (0, 0);
             while pushed < len {
-                let indices = block.load(self.lists, pace, &active[..len], pushed);
+                let indices = pace.next_block(self.lists, &active[..len], pushed);
+                self.lists.copy(&active[indices.clone()], block);
                 scanned += block.all().len();
                 pushed = indices.end;
                 let losers = &mut active[indices.clone()];
@@ -84,12 +85,17 @@ impl Pusher<'_> {
     fn push_one(self, right: u32, list: &[u32]) -> u32 {
         let spreads = matches!(self.labels, Labels::Searched);
         let prefers_last = u32::from(spreads & (right.wrapping_mul(0x9E37_79B1) > u32::MAX / 2));
-        let (mut best, mut lowest, mut second) = (0, FAR, FAR);
-        for &left in list {
-            let label = self.nodes[left as usize].get().label;
+        let (mut best, mut lowest, mut second) = (NONE, FAR, FAR);
+        let mut compare = |&left: &u32| {
+            // A list may repeat a neighbour.
+            let label = select_unpredictable(left == best, FAR + 1, self.nodes[left as usize].get().label);
             second = second.min(label.max(lowest));
             best = select_unpredictable(label < lowest + prefers_last, left, best);
             lowest = lowest.min(label);
+        };
+        match list.as_array::<4>() {
+            Some(four) => four.iter().for_each(&mut compare),
+            None => list.iter().for_each(&mut compare),
         }
         self.take(right, best, lowest, second)
     }
@@ -97,7 +103,7 @@ impl Pusher<'_> {
     /// Replaces each of a block's vertices as [`push_one`](Self::push_one) would, but compares 16 labels at a time.
     fn push_long_lists(self, rights: &mut [u32], block: &mut Block) {
         let listed = block.all().len();
-        let Block { neighbours, ends, labels } = block;
+        let Block { neighbours, ends, labels, .. } = block;
         labels.resize(neighbours.len(), 0);
         for (label, &left) in labels.iter_mut().zip(&neighbours[..listed]) {
             *label = self.nodes[left as usize].get().label;

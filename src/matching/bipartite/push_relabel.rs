@@ -26,12 +26,26 @@ pub(crate) struct PushRelabel {
     search: Search,
     /// One for each thread that pushes.
     blocks: Vec<Block>,
+    /// Whether one thread does all pushes.
+    is_repeatable: bool,
+}
+
+/// The state in which [`PushRelabel::maximise`] leaves the matcher.
+struct Ending {
+    is_flipped: bool,
+    /// Whether the labels are exact.
+    is_searched: bool,
 }
 
 impl PushRelabel {
     /// The most bytes that it takes for each vertex of the larger side: 16 for the node, its mate and the active
     /// list, and 16 for a level of the search and the next, in vectors that double as they grow.
     pub(crate) const BYTES_A_VERTEX: usize = 32;
+
+    /// A matcher that finds the same matching on any number of threads. They share only its searches.
+    pub(crate) fn repeatable() -> Self {
+        Self { is_repeatable: true, ..Self::default() }
+    }
 
     pub(crate) fn lefts(&self) -> usize {
         self.nodes.len()
@@ -67,6 +81,7 @@ impl PushRelabel {
         self.active.clear();
         self.active.reserve_exact(lefts.max(rights));
         self.active.extend(0..lefts as u32);
+        self.blocks.resize_with(self.blocks.len().max(1), Block::default);
     }
 
     /// Matches two free neighbours, to begin with.
@@ -78,7 +93,6 @@ impl PushRelabel {
 
     /// Makes a first matching. Returns false if it is surely maximum.
     pub(crate) fn start(&mut self, left: &dyn Lists) -> bool {
-        self.blocks.resize_with(self.blocks.len().max(1), Block::default);
         self.drop_matched();
         match_greedily(left, &self.nodes, &mut self.active, &mut self.blocks[0]);
         self.drop_matched();
@@ -98,38 +112,51 @@ impl PushRelabel {
         !self.active.is_empty()
     }
 
-    /// Alternates pushes and searches until no augmenting path is left.
+    /// In place of `start`, `search` and `finish`, for a graph whose two sides have the same lists. Finds no cover.
+    pub(crate) fn match_mirrored(&mut self, lists: &dyn Lists) {
+        self.drop_matched();
+        self.search(lists);
+        self.maximise([lists; 2], 0);
+    }
+
+    /// Makes the matching maximum, and finds the cover.
     pub(crate) fn finish(&mut self, left: &dyn Lists, right: &dyn Lists) {
-        let (sides, mut flips) = ([left, right], 0);
-        while !self.active.is_empty() {
-            let before = self.active.len();
-            self.push(sides[1 - flips % 2], Labels::Searched);
-            // Vertices that outnumber the free ones on the other side, or that all want the same few
-            // neighbours, only outbid each other. From the other side, the same paths are usually easy.
-            let is_stalled = self.active.len() > before - before / 8;
-            let is_crowded = before > self.search.sources && !self.active.is_empty();
-            if (is_stalled || is_crowded) && flips < MOST_FLIPS {
-                self.flip(left.arcs());
-                flips += 1;
-            }
-            if flips % 2 == 1 && self.active.is_empty() {
-                break;
-            }
-            self.search(sides[flips % 2]);
-        }
-        // The last search is for the cover, which needs the sides as they were given.
-        if flips % 2 == 1 {
+        let Ending { is_flipped, is_searched } = self.maximise([left, right], MOST_FLIPS);
+        if is_flipped {
             self.flip(left.arcs());
+        }
+        if is_flipped || !is_searched {
             self.search(left);
         }
     }
 
-    /// Pushes until half of the edges were scanned, which takes about as long as a search.
+    /// Alternates pushes and searches until no augmenting path is left.
+    fn maximise(&mut self, sides: [&dyn Lists; 2], most_flips: usize) -> Ending {
+        let mut flips = 0;
+        while !self.active.is_empty() {
+            let before = self.active.len();
+            self.push(sides[1 - flips % 2], Labels::Searched);
+            if self.active.is_empty() {
+                return Ending { is_flipped: flips % 2 == 1, is_searched: false };
+            }
+            // Vertices that outnumber the free ones on the other side, or that all want the same few
+            // neighbours, only outbid each other. From the other side, the same paths are usually easy.
+            let is_stalled = self.active.len() > before - before / 8;
+            if (is_stalled || before > self.search.sources) && flips < most_flips {
+                self.flip(sides[0].arcs());
+                flips += 1;
+            }
+            self.search(sides[flips % 2]);
+        }
+        Ending { is_flipped: flips % 2 == 1, is_searched: true }
+    }
+
+    /// Pushes for about as long as a search takes.
     /// Counting edges and not pushes keeps long lists from using up far more.
     fn push(&mut self, lists: &dyn Lists, labels: Labels) {
-        let parts = threads::parts(lists.arcs(), self.active.len() / 8);
+        let parts = if self.is_repeatable { 1 } else { threads::parts(lists.arcs(), self.active.len() / 8) };
         let pusher = Pusher { lists, nodes: &self.nodes, is_shared: parts > 1, labels };
-        let (part_len, budget) = (self.active.len().div_ceil(parts).max(1), lists.arcs() / 2 / parts);
+        let (part_len, budget) = (self.active.len().div_ceil(parts).max(1), lists.search_cost() / parts);
         if parts > 1 {
             // Vertices with near numbers are near on the board, so the threads seldom want the same cache line.
             self.active.sort_unstable();

@@ -5,7 +5,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::lists::{Block, Lists, Pace};
+use super::lists::{Block, LONG, Lists, Pace};
 use super::node::{FAR, Node, State};
 use crate::matching::{NONE, prefetch};
 use crate::threads;
@@ -90,6 +90,7 @@ impl Search {
     pub(super) fn run(&mut self, lists: &dyn Lists, nodes: &[Node], rights: usize) {
         self.start(lists.arcs(), nodes, rights);
         self.sources = self.level.len();
+        self.workers.iter_mut().for_each(|worker| worker.block.seen.clear());
         // A vertex costs about as much as four of its edges.
         let pace = Pace::of(lists);
         let cost = 4 + pace.degree;
@@ -170,14 +171,15 @@ impl Worker {
         };
         let mut done = 0;
         while done < level.len() {
-            let indices = self.block.load(lists, pace, level, done);
+            let indices = pace.next_block(lists, level, done);
+            lists.copy_unseen(&level[indices.clone()], &mut self.block);
             done = indices.end;
             let neighbours = self.block.all();
             level[indices.clone()].iter().for_each(|&left| prefetch(nodes, left));
             if pace.prefetches_vertices {
                 neighbours.iter().for_each(|&right| prefetch(mates, right));
             }
-            if !pace.has_long_lists() {
+            if neighbours.len() < LONG * indices.len() {
                 self.found.extend(neighbours.iter().map(reach));
             } else {
                 // Few of a long list are new. Testing 64 at a time spares the others a write and a branch.

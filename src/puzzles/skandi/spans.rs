@@ -25,7 +25,7 @@ use fearless_simd::{dispatch, mask32x16, prelude::*, u32x16};
 
 use crate::grid::bits::{self, Ones};
 use crate::grid::{Cell, Grid};
-use crate::matching::{Block, Lists, prefetch, refill};
+use crate::matching::{Block, Lanes, Lists, prefetch, refill};
 use crate::simd;
 
 /// Where a run lies.
@@ -37,19 +37,33 @@ struct Span {
     len_and_place: u32,
 }
 
+impl Span {
+    #[inline(always)]
+    fn len(self) -> usize {
+        (self.len_and_place / 32) as usize
+    }
+}
+
+/// The same piece of 16 neighbouring lines.
+#[derive(Clone, Copy, Debug, Default)]
+struct Group {
+    /// The cells that start a run.
+    firsts: Lanes,
+    /// The number of runs that start in the pieces before.
+    numbers: Lanes,
+    /// The last run that starts earlier in the line.
+    earlier: Lanes,
+}
+
 /// The runs of one direction. Piece `p` of line `l` has the index `p * lines + l`.
 #[derive(Debug, Default)]
 struct Side {
     spans: Vec<Span>,
-    /// For each piece, the cells that start a run.
-    firsts: Vec<u32>,
-    /// For each piece, the number of runs that start in the pieces before it.
-    numbers: Vec<u32>,
-    /// For each piece, the last run that starts earlier in its line.
-    earlier: Vec<u32>,
+    groups: Vec<Group>,
+    /// Rounded up to whole groups.
     lines: usize,
-    /// While the runs are numbered, 1 for each line whose last piece ended with an empty cell.
-    last_cells: Vec<u32>,
+    /// While the runs are numbered: for each line, its latest run, and 1 if its last piece ended with an empty cell.
+    carried: Vec<(u32, u32)>,
 }
 
 #[derive(Debug, Default)]
@@ -70,23 +84,24 @@ impl Spans {
     pub(super) fn fill(&mut self, board: &Grid, open: &[u64]) {
         let (rows, cols, stride) = (board.rows(), board.cols(), board.stride());
         let [across, down] = &mut self.sides;
-        refill(&mut across.firsts, cols.div_ceil(32) * rows + 32, 0);
-        refill(&mut down.firsts, rows.div_ceil(32) * cols + 32, 0);
+        across.reset(rows, cols);
+        down.reset(cols, rows);
         dispatch!(simd::level(), simd => {
             for row in 0..rows {
+                let groups = &mut down.groups[row / 32 * down.lines / 16..];
                 for (piece, col) in (0..cols).step_by(32).enumerate() {
                     let cells = bits::window(open, row * stride + col) & bits::low((cols - col).min(32));
-                    across.firsts[piece * rows + row] = cells as u32;
-                    for (half, pieces) in down.firsts[row / 32 * cols + col..][..32].chunks_exact_mut(16).enumerate() {
-                        let before = u32x16::from_slice(simd, pieces);
+                    across.groups[(piece * across.lines + row) / 16].firsts.0[row % 16] = cells as u32;
+                    for (half, group) in groups[col / 16..][..2].iter_mut().enumerate() {
+                        let before = load(simd, &group.firsts);
                         let is_open = mask32x16::from_bitmask(simd, cells >> (16 * half));
-                        is_open.select(before | 1 << (row % 32), before).store_slice(pieces);
+                        is_open.select(before | 1 << (row % 32), before).store_slice(&mut group.firsts.0);
                     }
                 }
             }
             self.edges = bits::count(open);
-            across.number_runs(rows, cols);
-            down.number_runs(cols, rows);
+            across.number_runs(down.lines);
+            down.number_runs(across.lines);
         });
     }
 
@@ -122,31 +137,34 @@ impl Spans {
 }
 
 impl Side {
+    fn reset(&mut self, lines: usize, line_len: usize) {
+        self.lines = lines.next_multiple_of(16);
+        refill(&mut self.groups, line_len.div_ceil(32) * self.lines / 16 + 1, Group::default());
+    }
+
     /// Starts with each piece's empty cells in `firsts`.
     #[inline(always)]
-    fn number_runs(&mut self, lines: usize, line_len: usize) {
-        self.lines = lines;
-        refill(&mut self.numbers, self.firsts.len(), 0);
-        refill(&mut self.earlier, self.firsts.len() + lines, 0);
+    fn number_runs(&mut self, other_lines: usize) {
         self.spans.clear();
-        refill(&mut self.last_cells, lines, 0);
-        for piece in 0..line_len.div_ceil(32) {
-            for (line, last_cell) in self.last_cells.iter_mut().enumerate() {
-                let index = piece * lines + line;
-                let (cells, mut latest) = (self.firsts[index], self.earlier[index]);
+        refill(&mut self.carried, self.lines, (0, 0));
+        for (piece, groups) in self.groups.chunks_exact_mut(self.lines / 16).enumerate() {
+            for (line, (latest, last_cell)) in self.carried.iter_mut().enumerate() {
+                let (group, lane) = (&mut groups[line / 16], line % 16);
+                let cells = group.firsts.0[lane];
                 let firsts = cells & !(cells << 1 | *last_cell);
-                (self.firsts[index], self.numbers[index]) = (firsts, self.spans.len() as u32);
-                if let Some(span) = self.spans.get_mut(latest as usize) {
+                (group.firsts.0[lane], group.numbers.0[lane]) = (firsts, self.spans.len() as u32);
+                group.earlier.0[lane] = *latest;
+                if let Some(span) = self.spans.get_mut(*latest as usize) {
                     span.len_and_place += 32 * *last_cell * cells.trailing_ones();
                 }
                 for bit in Ones(firsts.into()) {
-                    latest = self.spans.len() as u32;
+                    *latest = self.spans.len() as u32;
                     self.spans.push(Span {
-                        first_piece: (line / 32 * line_len + 32 * piece + bit) as u32,
+                        first_piece: (line / 32 * other_lines + 32 * piece + bit) as u32,
                         len_and_place: 32 * (cells >> bit).trailing_ones() + line as u32 % 32,
                     });
                 }
-                (self.earlier[index + lines], *last_cell) = (latest, cells >> 31);
+                *last_cell = cells >> 31;
             }
         }
     }
@@ -154,10 +172,53 @@ impl Side {
     /// The run that holds this place of this line.
     #[inline(always)]
     fn run_at(&self, line: usize, place: usize) -> u32 {
-        let index = place / 32 * self.lines + line;
-        let started = (self.firsts[index] << (31 - place % 32)).count_ones();
-        select_unpredictable(started == 0, self.earlier[index], (self.numbers[index] + started).wrapping_sub(1))
+        let (group, lane) = (&self.groups[(place / 32 * self.lines + line) / 16], line % 16);
+        let started = (group.firsts.0[lane] << (31 - place % 32)).count_ones();
+        select_unpredictable(started == 0, group.earlier.0[lane], (group.numbers.0[lane] + started).wrapping_sub(1))
     }
+}
+
+impl Crossings<'_> {
+    /// Fills the block with the runs that cross `runs`, if `keep` lets them through. It gets a group's index, and for
+    /// each of its pieces whether the run is crossed there, and how many runs have started.
+    #[inline(always)]
+    fn list<S: Simd>(
+        &self,
+        simd: S,
+        runs: &[u32],
+        block: &mut Block,
+        mut keep: impl FnMut(usize, mask32x16<S>, u32x16<S>) -> mask32x16<S>,
+    ) {
+        let (spans, groups, lanes) = (self.spans, &self.other.groups[..], u32x16::from_fn(simd, |lane| lane as u32));
+        block.fill(
+            runs,
+            |run| spans[run as usize].len(),
+            #[inline(always)]
+            |run, out| {
+                let span = spans[run as usize];
+                let (first, up_to_place) = (span.first_piece as usize, u32::MAX >> (31 - span.len_and_place % 32));
+                let (mut index, mut along, mut count) = (first / 16, lanes - first as u32 % 16, 0);
+                loop {
+                    let group = &groups[index];
+                    let started = (load(simd, &group.firsts) & up_to_place).count_ones();
+                    let crossing =
+                        started.simd_eq(0).select(load(simd, &group.earlier), load(simd, &group.numbers) + started - 1);
+                    let is_kept = keep(index, along.simd_lt(span.len() as u32), started);
+                    crossing.compress(is_kept).store_slice(&mut out[count..count + 16]);
+                    count += is_kept.to_bitmask().count_ones() as usize;
+                    (index, along) = (index + 1, along + 16);
+                    if 16 * index >= first + span.len() {
+                        return count;
+                    }
+                }
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, lanes: &Lanes) -> u32x16<S> {
+    u32x16::from_slice(simd, &lanes.0)
 }
 
 impl Lists for Crossings<'_> {
@@ -172,33 +233,37 @@ impl Lists for Crossings<'_> {
     fn prefetch(&self, later: &[u32], next: &[u32]) {
         later.iter().for_each(|&run| prefetch(self.spans, run));
         for &run in next {
-            let first = self.spans[run as usize].first_piece;
-            for piece in [first, first + 16, first + 32] {
-                prefetch(&self.other.earlier, piece);
-                prefetch(&self.other.firsts, piece);
-                prefetch(&self.other.numbers, piece);
+            let span = self.spans[run as usize];
+            for group in [span.first_piece / 16, (span.first_piece + span.len().min(17) as u32 - 1) / 16] {
+                if let Some(Group { firsts, numbers, earlier }) = self.other.groups.get(group as usize) {
+                    [firsts, numbers, earlier].into_iter().for_each(|lanes| prefetch(&lanes.0, 0));
+                }
             }
         }
     }
 
     fn copy(&self, runs: &[u32], block: &mut Block) {
-        let Side { firsts, numbers, earlier, .. } = self.other;
-        let [firsts, numbers, earlier] = [firsts, numbers, earlier].map(|table| &table[..firsts.len()]);
+        dispatch!(simd::level(), simd => self.list(simd, runs, block, #[inline(always)] |_, is_crossed, _| is_crossed));
+    }
+
+    /// Each piece has a word of notes, with a bit for each run in it. So a run is given once for each of its pieces,
+    /// not for each cell.
+    fn copy_unseen(&self, runs: &[u32], block: &mut Block) {
+        let mut notes = std::mem::take(&mut block.seen);
+        notes.resize(self.other.groups.len(), Lanes::default());
         dispatch!(simd::level(), simd => {
-            block.fill(runs, #[inline(always)] |run| {
-                let Span { first_piece, len_and_place } = self.spans[run as usize];
-                let up_to_place = u32::MAX >> (31 - len_and_place % 32);
-                ((len_and_place / 32) as usize, #[inline(always)] move |done: usize, out: &mut [u32; 32]| {
-                    let at = first_piece as usize + done;
-                    let tables = [firsts, numbers, earlier].map(#[inline(always)] |table| &table[at..at + 32]);
-                    for half in [0..16, 16..32] {
-                        let [firsts, numbers, earlier] =
-                            tables.map(#[inline(always)] |table| u32x16::from_slice(simd, &table[half.clone()]));
-                        let started = (firsts & up_to_place).count_ones();
-                        started.simd_eq(0).select(earlier, numbers + started - 1).store_slice(&mut out[half]);
-                    }
-                })
+            let notes = &mut notes[..];
+            self.list(simd, runs, block, #[inline(always)] |group, is_crossed, started| {
+                let before = load(simd, &notes[group]);
+                let after = is_crossed.select(before | u32x16::splat(simd, 1) << started, before);
+                after.store_slice(&mut notes[group].0);
+                after.simd_ne(before)
             });
         });
+        block.seen = notes;
+    }
+
+    fn search_cost(&self) -> usize {
+        self.edges / 8 + 6 * self.spans.len()
     }
 }
