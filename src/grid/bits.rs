@@ -30,12 +30,16 @@ pub(crate) fn low(count: usize) -> u64 {
 /// A word with bit 0 set, and every `step`th after it.
 #[inline(always)]
 pub(crate) fn every(step: usize) -> u64 {
-    let (mut word, mut span) = (1u64, step);
-    while span < 64 {
-        word |= word << span;
-        span *= 2;
-    }
-    word
+    const WORDS: [u64; 65] = {
+        let (mut words, mut index) = ([1; 65], 64);
+        while index < 64 * 64 {
+            let (step, bit) = (index / 64, index % 64);
+            words[step] |= ((bit % step == 0) as u64) << bit;
+            index += 1;
+        }
+        words
+    };
+    WORDS[step.min(64)]
 }
 
 /// The 64 bits from bit `offset` (below 64) of the two-word string `first`, `second`.
@@ -107,8 +111,30 @@ impl Iterator for Ones {
     }
 }
 
-/// Lists set bits a block at a time. Unlike [`ones`], it has no branch for the processor to
-/// mispredict at the end of each word.
+/// Writes the positions of the set bits, counted from `first`, to the start of `out`, which has room for every bit.
+/// Unlike [`ones`], it has no branch for the processor to mispredict at the end of each word.
+#[inline(always)]
+pub(crate) fn list<'a, S: Simd>(simd: S, words: &[u64], first: usize, out: &'a mut [u32]) -> &'a [u32] {
+    let indices = u8x64::from_fn(simd, |lane| lane as u8);
+    let (mut base, mut count) = (u32x16::splat(simd, first as u32), 0);
+    for &word in words {
+        let mut found = indices.compress(mask8x64::from_bitmask(simd, word));
+        let end = count + word.count_ones() as usize;
+        loop {
+            (found.widen().0.widen().0 + base).store_slice(&mut out[count..count + 16]);
+            count += 16;
+            if count >= end {
+                break;
+            }
+            found = found.slide::<16>(0);
+        }
+        count = end;
+        base += 64;
+    }
+    &out[..count]
+}
+
+/// Room to [`list`] a long string of bits a block at a time.
 #[derive(Debug, Default)]
 pub(crate) struct Lister {
     positions: Vec<u32>,
@@ -124,25 +150,18 @@ impl Lister {
         if self.positions.len() < words.len() * 64 {
             self.positions.resize(words.len() * 64, 0);
         }
-        let indices = u8x64::from_fn(simd, |lane| lane as u8);
-        let mut base = u32x16::splat(simd, (block * Self::BLOCK * 64) as u32);
-        let mut count = 0;
-        for &word in words {
-            let mut found = indices.compress(mask8x64::from_bitmask(simd, word));
-            let end = count + word.count_ones() as usize;
-            loop {
-                (found.widen().0.widen().0 + base).store_slice(&mut self.positions[count..count + 16]);
-                count += 16;
-                if count >= end {
-                    break;
-                }
-                found = found.slide::<16>(0);
-            }
-            count = end;
-            base += 64;
-        }
-        &self.positions[..count]
+        list(simd, words, block * Self::BLOCK * 64, &mut self.positions)
     }
+}
+
+/// Moves bit `i` to bit `2 * i`.
+#[inline(always)]
+pub(crate) fn spread(half: u32) -> u64 {
+    let mut word = u64::from(half);
+    for step in [16, 8, 4, 2, 1] {
+        word = (word | word << step) & (low(step) * every(2 * step));
+    }
+    word
 }
 
 /// Counts the set bits up to any position in constant time.

@@ -176,17 +176,38 @@ impl Grid {
     /// Fills `mask` with a bit for every cell, set or clear, and none for the guards or past the end.
     #[inline(always)]
     pub(crate) fn cell_mask(&self, mask: &mut Vec<u64>) {
-        let (stride, guards) = (self.stride(), bits::every(self.stride()));
-        let slip = (64 % stride as u32) as usize;
-        let mut first_guard = self.cols;
+        let mut guards = Guards::new(self.cols, 0);
         mask.clear();
-        mask.resize(self.words.len(), 0);
-        for word in mask.iter_mut() {
-            *word = !guards.unbounded_shl(first_guard as u32);
-            first_guard = if first_guard < slip { first_guard + stride } else { first_guard } - slip;
-        }
+        mask.extend(self.words.iter().map(|_| !guards.next_word()));
         if let Some(last) = mask.last_mut() {
-            *last &= u64::MAX >> ((self.rows * stride).wrapping_neg() % 64);
+            *last &= u64::MAX >> ((self.rows * self.stride()).wrapping_neg() % 64);
         }
+    }
+}
+
+/// The guard bits of a board, a word at a time.
+struct Guards {
+    stride: u32,
+    /// A word that starts with a guard.
+    pattern: u64,
+    /// How much earlier the guards fall in each word than in the one before.
+    slip: u32,
+    /// The distance from the start of the next word to a guard.
+    first: u32,
+}
+
+impl Guards {
+    /// The first word starts at the position `start`.
+    #[inline(always)]
+    fn new(cols: usize, start: usize) -> Self {
+        let stride = cols as u32 + 1;
+        Self { stride, pattern: bits::every(cols + 1), slip: 64 % stride, first: cols as u32 - start as u32 % stride }
+    }
+
+    #[inline(always)]
+    fn next_word(&mut self) -> u64 {
+        let word = self.pattern.unbounded_shl(self.first);
+        self.first = self.first.wrapping_sub(self.slip).min(self.first + self.stride - self.slip);
+        word
     }
 }

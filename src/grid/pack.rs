@@ -2,7 +2,7 @@
 
 use fearless_simd::{dispatch, mask8x64, prelude::*, u8x64};
 
-use super::{Grid, Symbols, bits};
+use super::{Grid, Guards, Symbols, bits};
 use crate::simd;
 
 /// The bytes that must be readable past the text in hand, since every load takes a whole vector.
@@ -12,6 +12,8 @@ pub(crate) const OVERREAD: usize = 64;
 pub(crate) struct Packer<'a> {
     grid: &'a mut Grid,
     tail: Tail,
+    /// Set once some lines were not plain. From then on each is tested alone, so that none is read many times.
+    is_irregular: bool,
 }
 
 /// A line that later lines may follow in everything but the symbol of each cell.
@@ -81,73 +83,43 @@ fn classify<S: Simd>(simd: S, text: &[u8], symbols: Symbols) -> (u64, u64) {
     (set.to_bitmask(), !(set | bytes.simd_eq(symbols.clear)).to_bitmask())
 }
 
-/// The form of a plain line. Both methods stop at the first line that is not plain, at the latest, and
-/// return how many they packed.
-struct Lines<'a> {
-    cols: usize,
-    ending: &'a [u8],
+/// Packs lines of `cols` cells and then `ending`, up to the first that is not so. Returns how many it packed.
+#[inline(always)]
+fn pack_singly<S: Simd>(
+    simd: S,
+    text: &[u8],
     symbols: Symbols,
-}
-
-impl Lines<'_> {
-    #[inline(always)]
-    fn pack_singly<S: Simd>(&self, simd: S, text: &[u8], rows: usize, words: &mut [u64], tail: &mut Tail) -> usize {
-        let (whole, rest) = (self.cols / 64, self.cols % 64);
-        let (rest_mask, ending_mask) = (bits::low(rest), bits::low(8 * self.ending.len()) as u32);
-        let ending = self.ending.iter().rfold(0, |word, &byte| word << 8 | u32::from(byte));
-        for row in 0..rows {
-            let line = &text[row * (self.cols + self.ending.len())..];
-            let (row_start, mut stray) = (*tail, 0);
-            for piece in 0..whole {
-                let (set, other) = classify(simd, &line[piece * 64..], self.symbols);
-                tail.push(words, set, 64);
-                stray |= other;
-            }
-            let (set, other) = classify(simd, &line[whole * 64..], self.symbols);
-            tail.push(words, set & rest_mask, rest + 1);
-            let after = line[self.cols..].first_chunk().map_or(0, |&bytes| u32::from_le_bytes(bytes));
-            if stray | other & rest_mask != 0 || after & ending_mask != ending {
-                *tail = row_start;
-                return row;
-            }
+    (rows, cols, ending): (usize, usize, &[u8]),
+    words: &mut [u64],
+    tail: &mut Tail,
+) -> usize {
+    let (whole, rest, line_len) = (cols / 64, cols % 64, cols + ending.len());
+    let (rest_mask, ending_mask) = (bits::low(rest), bits::low(8 * ending.len()) as u32);
+    let ending = ending.iter().rfold(0, |word, &byte| word << 8 | u32::from(byte));
+    for row in 0..rows {
+        let line = &text[row * line_len..];
+        let (row_start, mut stray) = (*tail, 0);
+        for piece in 0..whole {
+            let (set, other) = classify(simd, &line[piece * 64..], symbols);
+            tail.push(words, set, 64);
+            stray |= other;
         }
-        rows
-    }
-
-    /// Takes as many short lines at a time as fit in a vector.
-    #[inline(always)]
-    fn pack_in_groups<S: Simd>(&self, simd: S, text: &[u8], rows: usize, words: &mut [u64], tail: &mut Tail) -> usize {
-        let line_len = self.cols + self.ending.len();
-        let (most, mut row) = (usize::from(64 / line_len as u8), 0);
-        let all_starts = bits::every(line_len);
-        while row < rows {
-            let (lines, text) = (most.min(rows - row), &text[row * line_len..]);
-            let starts = all_starts & bits::low(lines * line_len);
-            let bytes = u8x64::from_slice(simd, &text[..64]);
-            let (mut set, other) = classify(simd, text, self.symbols);
-            let mut stray = other & (starts * bits::low(self.cols));
-            for (index, &byte) in self.ending.iter().enumerate() {
-                stray |= !bytes.simd_eq(byte).to_bitmask() & starts << (self.cols + index);
-            }
-            if stray != 0 {
-                break;
-            } else if self.ending.len() > 1 {
-                // One byte of each ending stays, as the guard.
-                let kept = bytes.compress(mask8x64::from_bitmask(simd, starts * bits::low(self.cols + 1)));
-                set = kept.simd_eq(self.symbols.set).to_bitmask();
-            }
-            tail.push(words, set & bits::low(lines * (self.cols + 1)), lines * (self.cols + 1));
-            row += lines;
+        let (set, other) = classify(simd, &line[whole * 64..], symbols);
+        tail.push(words, set & rest_mask, rest + 1);
+        let after = line[cols..].first_chunk().map_or(0, |&bytes| u32::from_le_bytes(bytes));
+        if stray | other & rest_mask != 0 || after & ending_mask != ending {
+            *tail = row_start;
+            return row;
         }
-        row
     }
+    rows
 }
 
 impl<'a> Packer<'a> {
     #[inline]
     pub(crate) fn new(grid: &'a mut Grid) -> Self {
         (grid.rows, grid.cols) = (0, 0);
-        Self { grid, tail: Tail::default() }
+        Self { grid, tail: Tail::default(), is_irregular: false }
     }
 
     #[inline]
@@ -173,13 +145,25 @@ impl<'a> Packer<'a> {
         let available = text.len() - OVERREAD;
         let rows = if rows * line_len <= available { rows } else { available / line_len };
         self.reserve(rows * (cols + 1));
-        let lines = Lines { cols, ending, symbols };
+        let (words, tail) = (&mut self.grid.words[..], &mut self.tail);
+        if ending == b"\n" && !std::mem::replace(&mut self.is_irregular, true) {
+            let (len, offset, words) = (rows * line_len, tail.len % 64, &mut words[tail.len / 64..]);
+            let (mut before, mut carried) = (0, tail.partial);
+            let is_plain = pack_lines(&text[..len + OVERREAD], symbols, cols, 0, |index, word| {
+                before = word << offset | carried;
+                (words[index], carried) = (before, word >> 1 >> (63 - offset));
+            });
+            if is_plain {
+                let partial = if (offset + len) / 64 < len.div_ceil(64) { before } else { carried };
+                (*tail, self.is_irregular) = (Tail { len: tail.len + len, partial }, false);
+                return rows;
+            }
+        }
         dispatch!(simd::level(), simd => {
-            let (words, mut tail) = (&mut self.grid.words[..], self.tail);
-            let grouped = if line_len <= 32 { lines.pack_in_groups(simd, text, rows, words, &mut tail) } else { 0 };
-            let single = lines.pack_singly(simd, &text[grouped * line_len..], rows - grouped, words, &mut tail);
-            self.tail = tail;
-            grouped + single
+            let mut copy = *tail;
+            let packed = pack_singly(simd, text, symbols, (rows, cols, ending), words, &mut copy);
+            *tail = copy;
+            packed
         })
     }
 
@@ -283,6 +267,7 @@ impl<'a> Packer<'a> {
 /// Packs a piece of plain rows that end with LF, from their byte number `start` on, which is a multiple of 64. `store`
 /// gets each word with its index in the piece. Returns whether every byte was as expected. `text` ends with
 /// [`OVERREAD`] spare bytes.
+#[inline]
 pub(crate) fn pack_lines(
     text: &[u8],
     symbols: Symbols,
@@ -290,20 +275,17 @@ pub(crate) fn pack_lines(
     start: usize,
     mut store: impl FnMut(usize, u64),
 ) -> bool {
-    let (len, stride) = (text.len() - OVERREAD, cols + 1);
-    let (every_guard, slip) = (bits::every(stride), 64 % stride);
-    let (mut first_guard, mut stray) = (cols - start % stride, 0);
     dispatch!(simd::level(), simd => {
-        for at in (0..len).step_by(64) {
-            let (guards, in_text) = (every_guard.unbounded_shl(first_guard as u32), bits::low(len - at));
-            let (set, other) = classify(simd, &text[at..], symbols);
-            let line_feeds = u8x64::from_slice(simd, &text[at..at + 64]).simd_eq(b'\n').to_bitmask();
+        let (len, mut guards, mut stray) = (text.len() - OVERREAD, Guards::new(cols, start), 0);
+        for (index, text) in text.as_chunks::<64>().0[..len.div_ceil(64)].iter().enumerate() {
+            let (guards, in_text) = (guards.next_word(), bits::low(len - 64 * index));
+            let (set, other) = classify(simd, text, symbols);
+            let line_feeds = u8x64::from_slice(simd, text).simd_eq(b'\n').to_bitmask();
             stray |= (other ^ guards | line_feeds ^ guards) & in_text;
-            store(at / 64, set & in_text);
-            first_guard = if first_guard < slip { first_guard + stride } else { first_guard } - slip;
+            store(index, set & in_text);
         }
-    });
-    stray == 0
+        stray == 0
+    })
 }
 
 impl Grid {
