@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::fault::first_character;
 use crate::grid::Symbols;
 
 /// It may follow an emoji, and changes only how that is drawn.
@@ -53,17 +54,6 @@ impl fmt::Display for CellsError {
     }
 }
 
-/// The smallest part of a line that has a meaning.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Token {
-    /// Whether it is set.
-    Cell(bool),
-    Separator(u8),
-    /// What follows the digit of a whole number in `1.0` or `1.00e+00`.
-    Fraction,
-    Other,
-}
-
 /// Bytes that may pad a line or stand between cells or numbers. 0x1A ends old DOS files.
 #[inline]
 pub(super) fn is_separator(byte: u8) -> bool {
@@ -97,44 +87,31 @@ impl Cells {
         self.bytes[usize::from(byte)].is_some()
     }
 
-    /// The token that `text` starts with, and its length. `text` is not empty.
+    /// If `text` starts with a cell: whether that is set, and its length. `text` is not empty.
     #[inline]
-    pub(super) fn token(&self, text: &[u8]) -> (Token, usize) {
-        match (self.bytes[usize::from(text[0])], text[0]) {
-            (Some(is_set), _) => (Token::Cell(is_set), 1),
-            (_, byte) if is_separator(byte) => (Token::Separator(byte), 1),
-            (_, b'.' | b'e' | b'E') if self.are_digits => {
-                zero_fraction(text).map_or((Token::Other, 1), |len| (Token::Fraction, len))
-            }
-            (_, 0x80..) => self.wide_token(text),
-            _ => (Token::Other, 1),
+    pub(super) fn cell(&self, text: &[u8]) -> Option<(bool, usize)> {
+        match self.bytes[usize::from(text[0])] {
+            None if !text[0].is_ascii() => self.wide_cell(text),
+            is_set => Some((is_set?, 1)),
         }
     }
 
-    fn wide_token(&self, text: &[u8]) -> (Token, usize) {
-        let first = text[..text.len().min(4)].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
-        let Some(character) = first else { return (Token::Other, 1) };
-        let len = character.len_utf8();
-        match self.lists().iter().position(|list| list.contains(character)) {
-            Some(list) if text[len..].starts_with(EMOJI_STYLE.as_bytes()) => {
-                (Token::Cell(list == 1), len + EMOJI_STYLE.len())
-            }
-            Some(list) => (Token::Cell(list == 1), len),
-            None => (Token::Other, len),
-        }
+    fn wide_cell(&self, text: &[u8]) -> Option<(bool, usize)> {
+        let character = first_character(text)?;
+        let (list, len) = (self.lists().iter().position(|list| list.contains(character))?, character.len_utf8());
+        Some((list == 1, len + if text[len..].starts_with(EMOJI_STYLE.as_bytes()) { EMOJI_STYLE.len() } else { 0 }))
     }
-}
 
-/// The length of the field's rest, if that is a point and zeros, an exponent of zero, or both.
-fn zero_fraction(text: &[u8]) -> Option<usize> {
-    let zeros = |from: usize| from + text[from..].iter().take_while(|&&byte| byte == b'0').count();
-    let point = if text[0] == b'.' { zeros(1) } else { 0 };
-    let len = match (point, &text[point..]) {
-        (len, [b'e' | b'E', b'+' | b'-', b'0', ..]) => zeros(len + 2),
-        (len, [b'e' | b'E', b'0', ..]) => zeros(len + 1),
-        (len, _) => len,
-    };
-    (len > 0 && text.get(len).is_none_or(|&byte| is_separator(byte))).then_some(len)
+    /// The length of what follows a cell's digit in `1.0` or `1.00e+00`, if `text` starts with that.
+    pub(super) fn fraction(&self, text: &[u8]) -> Option<usize> {
+        let zeros = |from: usize| from + text[from..].iter().take_while(|&&byte| byte == b'0').count();
+        let point = if text[0] == b'.' { zeros(1) } else { 0 };
+        let len = match text[point..] {
+            [b'e' | b'E', b'+' | b'-', b'0', ..] | [b'e' | b'E', b'0', ..] => zeros(point + 2),
+            _ => point,
+        };
+        (self.are_digits && len > 0 && text.get(len).is_none_or(|&byte| is_separator(byte))).then_some(len)
+    }
 }
 
 impl From<Symbols> for Cells {

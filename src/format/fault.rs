@@ -79,9 +79,14 @@ pub(crate) fn excerpt(text: &[u8]) -> String {
     format!("\"{}{}\"", start.escape_debug(), if text.len() > 24 { "…" } else { "" })
 }
 
+/// The character that `text` starts with, if that is UTF-8.
+pub(super) fn first_character(text: &[u8]) -> Option<char> {
+    text[..text.len().min(4)].utf8_chunks().next()?.valid().chars().next()
+}
+
 /// The character that `text` starts with, named for a message.
 pub(crate) fn character(text: &[u8]) -> String {
-    match text[..text.len().min(4)].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next()) {
+    match first_character(text) {
         Some(character) if character.is_ascii() => format!("{character:?}"),
         Some(character) => format!("{character:?} (U+{:04X})", u32::from(character)),
         None => format!("the byte 0x{:02X}", text.first().unwrap_or(&0)),

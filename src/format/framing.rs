@@ -1,19 +1,56 @@
-//! Deciding from a file's first lines whether it starts with a count of cases, a size, or a row.
+//! Where a board opens, and so what a file starts with and whether it holds boards at all.
 //!
-//! Where digits are cells, a line such as `10` or `1 1` could be any of them. A size is *borne out* if a row of its
-//! width follows, and a count if a size follows that is.
+//! Where digits are cells, a line such as `10` or `1 1` could be a count, a size or a row. The line below decides.
 
 use std::io::Read;
-use std::ops::Range;
+use std::sync::Arc;
 
-use super::Fault;
-use super::diagnose::unexpected;
+use super::hint::other_cells;
 use super::line::{Line, Numbers};
 use super::rows::Rows;
 use super::scanner::WINDOW;
+use super::{Boards, Cells, Fault, Scanner};
+use crate::grid::Grid;
 
 /// No count or side has more digits.
 const LONGEST_HEADER: usize = 9;
+
+/// The lines, or the boards, that are enough to judge a file by.
+pub(super) const SAMPLE: usize = 64;
+
+/// What a board opens with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Opening {
+    Size,
+    Row,
+    Either,
+}
+
+/// How `line` opens a board, if it does: as a size that the line `below` bears out, or as the first of its rows.
+pub(super) fn opening(line: Line, below: Line) -> Option<Opening> {
+    let row = line.row();
+    let Some(Numbers::One(cols) | Numbers::Two(_, cols)) =
+        line.numbers().filter(|_| row.is_none_or(|row| row.width <= LONGEST_HEADER))
+    else {
+        return (line.is_drawn() && (line.stray().is_none() || !line.is_numeric())).then_some(Opening::Row);
+    };
+    // Under a sure size, a row may be damaged or in other symbols. A long row may go on beyond the view.
+    let is_size = if line.is_surely_size() || below.text.len() > WINDOW / 2 {
+        let (cells, strays) = below.count();
+        !below.is_surely_size() && (below.is_drawn() || (cells + strays) as u64 == cols && !below.has_word())
+    } else {
+        below.row().is_some_and(|next| next.width as u64 == cols)
+    };
+    let is_row = row.zip(Line { cells: line.cells, ..below }.row()).is_some_and(|(row, next)| {
+        // Under `1,1`, the line `1,` could be a row of two cells with one left blank.
+        row.shape() == next.shape() || is_size && row.is_apart() && line.text.len() == 3 && next.has_blank()
+    });
+    match (is_size, is_row) {
+        (true, true) => Some(Opening::Either),
+        (true, false) => Some(Opening::Size),
+        (false, _) => is_row.then_some(Opening::Row),
+    }
+}
 
 /// What a file starts with, after its titles.
 pub(super) enum Framing {
@@ -22,76 +59,72 @@ pub(super) enum Framing {
     Row,
 }
 
-/// Whether two lines are rows of one board.
-fn are_alike(a: Line, b: Line) -> bool {
-    let shape = |line: Line| line.row().map(|row| (row.width, row.is_apart()));
-    shape(a).is_some() && shape(a) == shape(Line { text: b.text, ..a })
+impl<R: Read> Rows<R> {
+    /// Decides what the next line is. It looks only at lines that the first board needs anyway.
+    pub(super) fn framing(&mut self) -> Result<Framing, Fault> {
+        let Some(first) = self.peek()? else { return Ok(Framing::Size) };
+        let (first, count) = match first.numbers() {
+            Some(Numbers::One(count)) => (first.text.len(), Some(count)),
+            Some(_) if first.is_surely_size() => return Ok(Framing::Size),
+            Some(_) => (first.text.len(), None),
+            None if first.stray().is_none() || first.is_drawn() => return Ok(Framing::Row),
+            None => return Ok(Framing::Size),
+        };
+        let second = self.after(first)?;
+        let may_be_counted = count.is_some() && self.line(second.clone()).numbers().is_some();
+        let third = if may_be_counted { self.after(second.end)? } else { 0..0 };
+        let [first, second, third] = [0..first, second, third].map(|range| self.line(range));
+        let is_row_next = second.is_drawn() && !second.is_surely_size();
+        let header = match (count, opening(first, second), opening(second, third)) {
+            (_, Some(Opening::Either), None | Some(Opening::Row | Opening::Either)) => "a count or a size",
+            (Some(count), _, Some(Opening::Size | Opening::Either)) => return Ok(Framing::Count(count)),
+            (_, Some(Opening::Row), _) => return Ok(Framing::Row),
+            (_, Some(_), _) => return Ok(Framing::Size),
+            _ if first.row().is_some() && second.text.is_empty() => "a count or a size in a file that is cut off",
+            // No board opens here, so the choice only decides which fault is named.
+            _ if first.row().is_some() && is_row_next && first.cells == second.cells => return Ok(Framing::Row),
+            (Some(count), ..) if !is_row_next => return Ok(Framing::Count(count)),
+            _ => return Ok(Framing::Size),
+        };
+        let cure = "start the file with the count of cases, and give each board its rows and columns";
+        let cause = format!("this line could be {header}, or a row of a board without a size; {cure}");
+        Err(Fault::at(self.scanner.place(1), cause))
+    }
 }
 
-impl<R: Read> Rows<R> {
-    /// Whether the line `row` bears out the line `size`.
-    pub(super) fn bears_out(&self, size: Range<usize>, row: Option<Range<usize>>) -> bool {
-        let (Some((_, cols)), Some(row)) = (self.line(size).numbers().map(Numbers::size), row) else { return false };
-        if row.end == WINDOW {
-            // The row goes on beyond the view.
-            let line = self.line(row);
-            return line.is_mostly_cells() && cols >= line.marks().count() as u64;
+/// The lines of `head` with anything in them.
+pub(super) fn lines(head: &[u8]) -> impl Iterator<Item = &[u8]> {
+    head.split(|&byte| byte == b'\n' || byte == b'\r').filter(|line| !line.is_empty())
+}
+
+/// Whether a file that starts with `head` holds boards, even damaged ones. It does if the reader gets through it, or
+/// through a board at its top. After an earlier fault it does if the reader could start again at some line, and rows
+/// and sizes are no fewer than the lines of other words or numbers.
+pub(crate) fn holds_boards(head: &[u8], alphabets: &Arc<[Cells]>) -> bool {
+    let (mut boards, mut board) = (Boards::new(Scanner::new(head, Vec::new(), 0), alphabets.clone()), Grid::default());
+    if let Ok(Some(origin)) = boards.read(&mut board) {
+        // Such as `1.0`, `...`, or a column of numbers.
+        let is_tiny = boards.state.is_side.is_none() && (board.cols() == 1 || board.rows() * board.cols() < 4);
+        if origin.column(0).line <= 3 || (1..SAMPLE).all(|_| boards.read(&mut board).is_ok()) {
+            return !is_tiny && !head.starts_with(b"#!");
         }
-        self.line(row).row().is_some_and(|row| row.width as u64 == cols)
     }
-
-    /// Decides what the line `first` is. It looks only at lines that the first board needs anyway.
-    pub(super) fn framing(&mut self, first: Range<usize>) -> Result<Framing, Fault> {
-        let line = self.line(first.clone());
-        let width = line.row().map(|row| row.width);
-        let Some(numbers) = line.numbers().filter(|_| width.is_none_or(|width| width <= LONGEST_HEADER)) else {
-            let is_row = line.cells().is_ok() || first.end == WINDOW && line.is_mostly_cells();
-            return if is_row { Ok(Framing::Row) } else { Err(unexpected(line, self.scanner.line)) };
-        };
-        let count = match numbers {
-            Numbers::One(count) => Some(count),
-            Numbers::Two(..) if width.is_none() => return Ok(Framing::Size),
-            Numbers::Two(..) => None,
-        };
-        let Some(second) = self.after(first.clone())? else {
-            let could_count = count.is_some() && !self.line(first).text.trim_ascii().starts_with(b"0");
-            return match width {
-                Some(_) if could_count => Err(self.two_readings("a count of cases in a file that is cut off")),
-                Some(_) if numbers != Numbers::Two(0, 0) => Ok(Framing::Row),
-                _ => Ok(Framing::Size),
-            };
-        };
-        let third = match count {
-            Some(_) if self.line(second.clone()).numbers().is_some() => self.after(second.clone())?,
-            _ => None,
-        };
-        let is_counted = self.bears_out(second.clone(), third.clone());
-        let is_sized = self.bears_out(first.clone(), Some(second.clone()));
-        let (first, second) = (self.line(first), self.line(second));
-        let is_rows =
-            are_alike(first, second) && (!is_counted || third.is_some_and(|third| are_alike(first, self.line(third))));
-        // Under `1,1`, the line `1,` could be a row of two cells with one left blank.
-        let is_padded_digit = first.cells == second.cells && second.row().is_some_and(|row| row.has_blank());
-        let is_rows =
-            is_rows || numbers == Numbers::Two(1, 1) && width.is_some() && first.text.len() == 3 && is_padded_digit;
-        // Unless one reading holds, the choice only decides which fault is named.
-        let is_row_next =
-            second.is_mostly_cells() && (second.row().is_some() || !matches!(second.numbers(), Some(Numbers::Two(..))));
-        Ok(match count {
-            _ if is_rows && (is_counted || is_sized) => return Err(self.two_readings("a count or a size")),
-            Some(count) if is_counted => Framing::Count(count),
-            _ if is_sized => Framing::Size,
-            _ if width.is_some() && is_row_next && first.cells == second.cells => Framing::Row,
-            Some(count) if !is_row_next => Framing::Count(count),
-            _ => Framing::Size,
-        })
+    // UTF-16 without a byte order mark has a zero beside each character.
+    let head: Vec<_> = head.iter().copied().filter(|&byte| byte != 0).collect();
+    let others = other_cells(&head, alphabets, None).filter(|cells| cells.lists().concat().chars().count() == 2);
+    let alphabets: Vec<_> = others.into_iter().chain(alphabets.iter().cloned()).collect();
+    let lines = lines(&head).map(|text| Line::new(text, &alphabets)).filter(|line| !line.is_filler()).take(SAMPLE);
+    let (lines, mut has_opening, mut lead) = (Vec::from_iter(lines), false, 0);
+    for (at, &line) in lines.iter().enumerate() {
+        let (below, (cells, strays)) = (lines.get(at + 1).copied().unwrap_or(Line { text: b"", ..line }), line.count());
+        // A lone digit, or a pair that opens nothing, is likelier to be part of a list of numbers.
+        let opens = opening(line, below).is_some() && !(line.is_numeric() && (cells, strays) == (1, 0));
+        has_opening |= opens;
+        if opens || cells > strays && !matches!(line.numbers(), Some(Numbers::Two(..))) {
+            lead += 1;
+        } else if line.has_word() || line.text.iter().any(u8::is_ascii_digit) {
+            lead -= 1;
+        }
     }
-
-    fn two_readings(&self, header: &str) -> Fault {
-        let cause = format!(
-            "this line could be {header}, or a row of a board without a size; \
-             start the file with the count of cases, and give each board its rows and columns"
-        );
-        Fault::at(self.scanner.place(1), cause)
-    }
+    lines.len() > 1 && has_opening && lead >= 0
 }

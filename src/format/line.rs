@@ -1,15 +1,14 @@
 //! What a single line could be. Where digits are cells, some lines are both a row and numbers.
 
-use super::cells::{Cells, Token, is_separator};
+use super::cells::{Cells, is_separator};
+use super::fault::excerpt;
 use super::row::Row;
-
-/// The first this many tokens decide what a line mostly is.
-const SAMPLE: usize = 256;
+use super::{Fault, Place};
 
 /// A line without its ending, and the cells that it would have as a row.
 #[derive(Clone, Copy)]
 pub(crate) struct Line<'a> {
-    pub(crate) text: &'a [u8],
+    pub(super) text: &'a [u8],
     pub(super) cells: &'a Cells,
 }
 
@@ -20,20 +19,9 @@ pub(crate) enum Numbers {
     Two(u64, u64),
 }
 
-impl Numbers {
-    /// Rows and columns, if the line is a size.
-    pub(super) fn size(self) -> (u64, u64) {
-        match self {
-            Self::One(side) => (side, side),
-            Self::Two(rows, cols) => (rows, cols),
-        }
-    }
-}
-
 /// The index of the alphabet that has the first cell in `text`.
 pub(crate) fn alphabet_of(text: &[u8], alphabets: &[Cells]) -> Option<usize> {
-    let is_cell = |cells: &Cells, at: usize| matches!(cells.token(&text[at..]).0, Token::Cell(_));
-    (0..text.len()).find_map(|at| alphabets.iter().position(|cells| is_cell(cells, at)))
+    (0..text.len()).find_map(|at| alphabets.iter().position(|cells| cells.cell(&text[at..]).is_some()))
 }
 
 impl<'a> Line<'a> {
@@ -46,43 +34,61 @@ impl<'a> Line<'a> {
         self.text.split(|&byte| is_separator(byte)).filter(|field| !field.is_empty())
     }
 
-    /// Each token, with its offset.
-    pub(super) fn tokens(self) -> impl Iterator<Item = (usize, Token)> {
-        let mut next = 0;
-        std::iter::from_fn(move || {
-            let at = next;
-            let (token, len) = self.cells.token(self.text.get(at..).filter(|rest| !rest.is_empty())?);
-            next += len;
-            Some((at, token))
-        })
-    }
-
-    /// The tokens that are cells or strays.
-    pub(super) fn marks(self) -> impl Iterator<Item = Token> {
-        self.tokens().map(|(_, token)| token).filter(|token| matches!(token, Token::Cell(_) | Token::Other))
-    }
-
     /// The separators that the line starts with.
     pub(super) fn indent(self) -> usize {
         self.text.iter().take_while(|&&byte| is_separator(byte)).count()
     }
 
-    pub(super) fn is_blank(self) -> bool {
-        self.tokens().all(|(_, token)| matches!(token, Token::Separator(_)))
+    /// The cells and separators from an offset on, and the offset of the *stray* that ends them, if one does.
+    fn run(self, from: usize) -> (Row, Option<usize>) {
+        let (mut row, rest) = (Row::default(), &self.text[from..]);
+        let len = row.read(rest, rest.len(), self.cells, |_, _| {});
+        (row, (len < rest.len()).then_some(from + len))
+    }
+
+    /// The runs before, between and after the strays, each with its offset. A stray is one character.
+    pub(super) fn runs(self) -> impl Iterator<Item = (usize, Row)> {
+        let mut next = Some(0);
+        std::iter::from_fn(move || {
+            let (start, (row, stray)) = (next?, self.run(next?));
+            next = stray.map(|at| at + 1 + self.text[at + 1..].iter().take_while(|&byte| byte & 0xc0 == 0x80).count());
+            Some((start, row))
+        })
+    }
+
+    /// The offset of the first character that is neither a cell nor a separator.
+    pub(super) fn stray(self) -> Option<usize> {
+        self.run(0).1
+    }
+
+    /// The row, if the line is cells that stand all together or evenly apart. So `10 10` is none.
+    pub(crate) fn row(self) -> Option<Row> {
+        let (row, stray) = self.run(0);
+        (stray.is_none() && row.width > 0 && row.uneven.is_none()).then_some(row)
+    }
+
+    /// The numbers of cells and of strays.
+    pub(super) fn count(self) -> (usize, usize) {
+        let (cells, runs) = self.runs().fold((0, 0), |(cells, runs), (_, row)| (cells + row.width, runs + 1));
+        (cells, runs - 1)
+    }
+
+    /// Whether the line is a row, though perhaps a damaged one: it has more cells than strays, and no word.
+    pub(super) fn is_drawn(self) -> bool {
+        let (cells, strays) = self.count();
+        cells > strays && (strays == 0 || !self.has_word())
     }
 
     /// Blank, a comment or a Markdown fence. `#..#.` and `#N/A;1;0` are no comments: they are damaged rows.
     pub(super) fn is_filler(self) -> bool {
-        match &self.text[self.indent()..] {
-            [] => self.is_blank(),
+        match self.text[self.indent()..] {
+            [] => alphabet_of(self.text, std::slice::from_ref(self.cells)).is_none(),
             [b'#', ..] => {
-                let is_drawn = self.tokens().all(|(at, token)| token != Token::Other || self.text[at] == b'#');
-                let is_in_table = self.fields().nth(1).is_some() && !self.text.contains(&b' ');
-                !(is_drawn || is_in_table || self.is_mostly_cells() && !self.has_word())
+                let has_text = self.runs().skip(1).any(|(at, _)| self.text[at - 1] != b'#');
+                has_text && !self.is_drawn() && (self.text.contains(&b' ') || self.fields().count() == 1)
             }
-            [b'`', b'`', b'`', ..] | [b'~', b'~', b'~', ..] => {
-                let mut rest = self.text.trim_ascii().iter().skip_while(|byte| b"`~ ".contains(byte));
-                rest.all(u8::is_ascii_alphabetic) && !self.is_mostly_cells()
+            [mark @ (b'`' | b'~'), second, third, ref rest @ ..] if [second, third] == [mark; 2] => {
+                rest.trim_ascii().iter().all(|&byte| byte == mark || byte.is_ascii_alphabetic()) && !self.is_drawn()
             }
             _ => false,
         }
@@ -102,30 +108,14 @@ impl<'a> Line<'a> {
         }
     }
 
-    /// The row, if the line has only cells and separators; or else the offset of the first stray.
-    pub(super) fn cells(self) -> Result<Row, usize> {
-        let mut row = Row::default();
-        let len = row.read(self.text, self.text.len(), self.cells, |_, _| {});
-        if len == self.text.len() { Ok(row) } else { Err(len) }
+    /// Whether the line is two numbers that could not be a row, as `1 1` could.
+    pub(super) fn is_surely_size(self) -> bool {
+        matches!(self.numbers(), Some(Numbers::Two(..))) && self.row().is_none()
     }
 
-    /// The row, if the line is cells that stand all together or evenly apart. So `10 10` is none.
-    pub(crate) fn row(self) -> Option<Row> {
-        self.cells().ok().filter(|row| row.width > 0 && row.uneven.is_none())
-    }
-
-    /// Whether more than half of the marks are cells: a row, though perhaps a damaged one.
-    pub(super) fn is_mostly_cells(self) -> bool {
-        self.marks().take(SAMPLE).map(|mark| if mark == Token::Other { -1 } else { 1 }).sum::<i32>() > 0
-    }
-
-    /// Whether the line has a word in it: two different letters together, in any script or old encoding.
-    pub(super) fn has_word(self) -> bool {
-        let is_letter = |mark: char| mark.is_alphabetic() || mark == char::REPLACEMENT_CHARACTER;
-        let text = String::from_utf8_lossy(self.text);
-        text.chars()
-            .zip(text.chars().skip(1))
-            .any(|(a, b)| is_letter(a) && is_letter(b) && (a != b || !a.is_alphabetic()))
+    /// Whether the line is the `0 0` that may close a file. `00 0` could be a row.
+    pub(super) fn is_closing(self) -> bool {
+        self.numbers().is_some() && self.fields().take(2).eq([b"0"; 2])
     }
 
     /// Whether the line is numbers of any kind, even signed or with a fraction.
@@ -134,11 +124,25 @@ impl<'a> Line<'a> {
         self.text.iter().any(u8::is_ascii_digit) && self.fields().all(is_number)
     }
 
-    /// The number of runs of digits. A size has one or two, even if it is damaged, as `3×3` is.
-    pub(super) fn digit_runs(self) -> usize {
-        self.text
-            .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
-            .filter(|run| run[0].is_ascii_digit())
-            .count()
+    /// Whether the line has a word in it: two different letters together, in any script or old encoding.
+    pub(super) fn has_word(self) -> bool {
+        let is_letter = |mark: char| mark.is_alphabetic() || mark == char::REPLACEMENT_CHARACTER;
+        let text = String::from_utf8_lossy(self.text);
+        let mut pairs = text.chars().zip(text.chars().skip(1));
+        pairs.any(|(a, b)| is_letter(a) && is_letter(b) && (a != b || !a.is_alphabetic()))
+    }
+
+    /// The fault for the line with this `number`, which stands where a size should.
+    pub(super) fn unexpected(self, number: u64) -> Fault {
+        let find = |wanted: u8| self.text.iter().position(|&byte| byte == wanted);
+        let (at, cause) = if let Some(at) = find(0) {
+            (at, "this is binary data; unpack an archive whose name hides its kind, and save text as UTF-8".into())
+        } else if let Some(at) = find(b'-').filter(|_| self.is_numeric()) {
+            (at, "a size or a count cannot be negative".into())
+        } else {
+            let found = excerpt(self.text.trim_ascii());
+            (self.indent(), format!("expected a size (rows and columns, as whole numbers), but found {found}"))
+        };
+        Fault::at(Place { line: number, column: at as u64 + 1 }, cause)
     }
 }

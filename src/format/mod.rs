@@ -13,29 +13,31 @@
 mod boards;
 mod cells;
 pub(crate) mod decimal;
-mod diagnose;
 mod fault;
 mod framing;
+mod hint;
 mod line;
 mod origin;
+mod partial;
 mod reader;
 mod row;
 mod rows;
 mod scanner;
 mod titles;
-mod unread;
 mod words;
 
-pub(crate) use boards::{Boards, Bookmark};
+pub(crate) use boards::Boards;
 pub use cells::{Cells, CellsError};
 pub use fault::{Fault, Place, printable};
 pub(crate) use fault::{character, excerpt, plural};
+pub(crate) use framing::holds_boards;
+pub(crate) use hint::{cells_of, other_cells};
 pub(crate) use line::{Line, Numbers, alphabet_of};
 pub use origin::Origin;
+pub(crate) use partial::Bookmark;
 pub use reader::Reader;
 pub(crate) use row::Row;
 pub(crate) use scanner::{Decoded, Scanner, WINDOW, decoded};
-pub(crate) use unread::{cells_of, holds_boards, other_cells};
 pub use words::Words;
 
 use crate::grid::{Grid, Symbols};

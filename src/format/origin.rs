@@ -29,18 +29,14 @@ impl Origin {
         Place { line: line + cell.row as u64 * self.line_step, column: column + cell.col as u64 * self.column_step }
     }
 
-    /// Whether the cells stand together, so that `0 0` is no row.
-    pub(super) fn is_compact(&self) -> bool {
-        self.column_step == 1
+    /// Whether separators stand between the cells of the first row.
+    pub(super) fn is_apart(&self) -> bool {
+        self.column_step > 1
     }
 
+    /// The place of a cell in the first row.
     pub(super) fn column(&self, col: usize) -> Place {
         self.place(Cell { row: 0, col })
-    }
-
-    /// A place in the first row's line.
-    pub(super) fn in_line(&self, column: usize) -> Place {
-        Place { column: column as u64, ..self.first }
     }
 
     /// The origin of a board that stands `lines` further down.

@@ -1,9 +1,9 @@
-//! Reading one row token by token, and noting how its cells are laid out.
+//! Reading one row cell by cell, and noting how its cells are laid out.
 //!
 //! A *gap* is the separators before, between or after cells. A size says how many cells a row has, so under one
 //! any gap is padding. Without a size a gap could be a cell, unless all rows have the same even layout.
 
-use super::cells::{Cells, Token};
+use super::cells::{Cells, is_separator};
 
 /// The delimiters in a gap (commas, semicolons and tabs), or else its spaces.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -41,25 +41,23 @@ pub(crate) struct Row {
 }
 
 impl Row {
-    /// Reads the tokens that start before `stop`, up to the first that has no place in a row, and returns their
-    /// length. `push` gets each cell's offset in `text`, and whether it is set.
+    /// Reads the cells and separators that start before `stop`, up to anything else, and returns their length.
+    /// `push` gets each cell's offset in `text`, and whether it is set.
     pub(crate) fn read(&mut self, text: &[u8], stop: usize, cells: &Cells, mut push: impl FnMut(usize, bool)) -> usize {
         let mut at = 0;
         while at < stop {
-            let (token, len) = cells.token(&text[at..]);
-            match token {
-                Token::Cell(is_set) => {
-                    push(at, is_set);
-                    self.add_cell();
-                }
-                Token::Separator(separator) => {
-                    self.gap.add(separator);
-                    (self.column, self.field) = (self.column + 1, 0);
-                }
-                Token::Fraction if self.field == 1 => (self.column, self.has_fractions) = (self.column + len, true),
-                Token::Fraction | Token::Other => break,
+            if let Some((is_set, len)) = cells.cell(&text[at..]) {
+                push(at, is_set);
+                self.add_cell();
+                at += len;
+            } else if is_separator(text[at]) {
+                self.gap.add(text[at]);
+                (at, self.column, self.field) = (at + 1, self.column + 1, 0);
+            } else if let Some(len) = cells.fraction(&text[at..]).filter(|_| self.field == 1) {
+                (at, self.column, self.has_fractions) = (at + len, self.column + len, true);
+            } else {
+                break;
             }
-            at += len;
         }
         at
     }
@@ -92,6 +90,11 @@ impl Row {
     /// Whether separators stand between the cells.
     pub(super) fn is_apart(&self) -> bool {
         self.step.len > 0
+    }
+
+    /// What the rows of one board share: their width, and whether their cells stand apart.
+    pub(super) fn shape(&self) -> (usize, bool) {
+        (self.width, self.is_apart())
     }
 
     /// The column of a cell after a gap that could hide cells: the row is uneven, or is laid out unlike the `first`.

@@ -5,13 +5,12 @@ use std::io::Read;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::cells::{Cells, Token};
-use super::diagnose::not_a_cell;
-use super::fault::{excerpt, plural};
+use super::cells::Cells;
+use super::fault::{character, excerpt, plural};
 use super::line::{Line, Numbers, alphabet_of};
 use super::row::Row;
 use super::scanner::{Scanner, WINDOW};
-use super::{Fault, Origin};
+use super::{Fault, Origin, Place};
 use crate::grid::pack::{Model, Packer};
 use crate::grid::{Grid, MAX_CELLS};
 
@@ -21,10 +20,8 @@ const MAX_FILLER: u64 = 1 << 20;
 /// The longest row that has anything but cells in it.
 const MAX_SPACED_ROW: usize = 1 << 26;
 
-/// A token that starts this far before the window's end is in view whole.
-const LONGEST_TOKEN: usize = 256;
-
-const GIVE_A_SIZE: &str = "put a line with the size (rows, then columns) above each board";
+/// A cell that starts this far before the window's end is in view whole.
+const LONGEST_CELL: usize = 256;
 
 pub(super) struct Rows<R> {
     pub(super) scanner: Scanner<R>,
@@ -35,13 +32,16 @@ pub(super) struct Rows<R> {
     ending: &'static [u8],
     /// The last row that was read on its own, unless it was plain or too long.
     model: Model,
-    /// The lines with anything in them that were passed as filler, and how many of those were blank.
-    fillers: (u64, u64),
+    /// The last line with anything in it that was passed.
+    last_passed: u64,
+    /// Whether there has been a place where a clear cell could have been left blank.
+    has_blank: bool,
 }
 
 impl<R: Read> Rows<R> {
     pub(super) fn new(scanner: Scanner<R>, alphabets: Arc<[Cells]>) -> Self {
-        Self { scanner, alphabets, alphabet: None, ending: b"\n", model: Model::default(), fillers: (0, 0) }
+        let model = Model::default();
+        Self { scanner, alphabets, alphabet: None, ending: b"\n", model, last_passed: 0, has_blank: false }
     }
 
     /// The alphabets that the next row may be in.
@@ -63,49 +63,56 @@ impl<R: Read> Rows<R> {
         Ok(self.scanner.line_at(0)?.map(|range| self.line(range)))
     }
 
-    /// Finds the first line after `line` that is not filler, without passing any.
-    pub(super) fn after(&mut self, mut line: Range<usize>) -> Result<Option<Range<usize>>, Fault> {
-        while let Some(next) = self.scanner.line_at(line.end + 1)? {
+    /// Finds the first line that is not filler after the one that ends at `end`, without passing any. At the end of
+    /// the file it is empty.
+    pub(super) fn after(&mut self, mut end: usize) -> Result<Range<usize>, Fault> {
+        while let Some(next) = self.scanner.line_at(end + 1)? {
             if !self.line(next.clone()).is_filler() {
-                return Ok(Some(next));
+                return Ok(next);
             }
-            line = next;
+            end = next.end;
         }
-        Ok(None)
+        Ok(0..0)
     }
 
-    /// Passes filler, and other lines while `skip` says so. It gets each with its number.
-    pub(super) fn skip_lines(&mut self, mut skip: impl FnMut(Line, u64) -> bool) -> Result<(), Fault> {
+    /// Passes the next line, which is no row and has `len` bytes.
+    pub(super) fn pass(&mut self, len: usize) -> Result<(), Fault> {
+        if len == WINDOW {
+            let cause = format!("the line is no row, and is longer than the limit of {WINDOW} bytes");
+            return Err(Fault::at(self.scanner.place(1), cause));
+        } else if len > 0 {
+            self.last_passed = self.scanner.line;
+            self.has_blank |= self.line(0..len).indent() == len;
+        }
+        Ok(self.scanner.end_line(len)?)
+    }
+
+    /// Passes filler, and other lines while `skip` says so. It gets each with its number. Returns the next line.
+    pub(super) fn skip(&mut self, mut skip: impl FnMut(Line, u64) -> bool) -> Result<Option<Line<'_>>, Fault> {
         let start = self.scanner.offset();
         while let Some(range) = self.scanner.line_at(0)? {
-            let (line, len) = (self.line(range.clone()), range.end);
+            let line = self.line(range.clone());
             if !line.is_filler() && !skip(line, self.scanner.line) {
-                break;
-            } else if len == WINDOW {
-                let cause = format!("the line is no row, and is longer than the limit of {WINDOW} bytes");
-                return Err(Fault::at(self.scanner.place(1), cause));
-            } else if len > 0 {
-                self.fillers = (self.fillers.0 + 1, self.fillers.1 + u64::from(line.is_blank()));
+                return Ok(Some(self.line(range)));
             }
-            self.scanner.end_line(len)?;
+            self.pass(range.end)?;
             if self.scanner.offset() - start > MAX_FILLER {
                 let cause = "no board within the limit of 1 MiB of titles, comments and blank lines";
                 return Err(Fault::at(self.scanner.place(1), cause));
             }
         }
-        Ok(())
+        Ok(None)
     }
 
-    pub(super) fn skip_filler(&mut self) -> Result<(), Fault> {
-        self.skip_lines(|_, _| false)
+    pub(super) fn skip_filler(&mut self) -> Result<Option<Line<'_>>, Fault> {
+        self.skip(|_, _| false)
     }
 
     /// Lets the first row of the file choose the alphabet.
     #[cold]
     fn choose_alphabet(&mut self) -> Result<(), Fault> {
-        self.skip_filler()?;
-        let line = self.scanner.line_at(0)?.unwrap_or_default();
-        self.alphabet = alphabet_of(&self.scanner.text()[line], &self.alphabets);
+        let len = self.skip_filler()?.map_or(0, |line| line.text.len());
+        self.alphabet = alphabet_of(&self.scanner.text()[..len], &self.alphabets);
         Ok(())
     }
 
@@ -119,11 +126,22 @@ impl<R: Read> Rows<R> {
         let mut origin = Origin::plain(self.scanner.line);
         let mut done = self.read_plain(&mut packer, rows, cols)?;
         while done < rows {
-            self.skip_filler()?;
-            self.expect_row(done, rows, origin)?;
+            let says = || format!("the header says {}", plural(rows, "row"));
+            // Two numbers are no row if the cells above them stand together.
+            let is_size = |line: Line| line.is_surely_size() || done > 0 && !origin.is_apart();
+            let end = self.skip_filler()?.map_or(Some("the file ends"), |line| match line.numbers() {
+                Some(Numbers::Two(0, 0)) if is_size(line) => Some("the closing 0 0 comes"),
+                Some(Numbers::Two(..)) if is_size(line) => Some("the next header comes"),
+                _ => None,
+            });
+            if let Some(end) = end {
+                return Err(Fault::at(self.scanner.place(1), format!("{}, but {end} after {done}", says())));
+            }
             let (row, place) = self.read_row(&mut packer, MAX_CELLS - done * cols)?;
             if row.width != cols {
-                return Err(self.wrong_width(row.width, place, done, rows, cols)?);
+                let hint = if done == 0 && row.width == rows { "; rows come first, then columns" } else { "" };
+                let cause = format!("{} of {cols}, but row {} is {} long{hint}", says(), done + 1, row.width);
+                return Err(Fault::at(place.column(row.width.min(cols)), cause));
             }
             origin.include(done, place);
             done += 1 + self.read_alike(&mut packer, rows - done - 1, &row)?;
@@ -134,63 +152,47 @@ impl<R: Read> Rows<R> {
 
     /// Reads rows to the end of the file, or to a closing `0 0`. Returns the first of them too.
     pub(super) fn read_bare(&mut self, grid: &mut Grid) -> Result<(Origin, Row), Fault> {
+        let doubt = |place, cause| {
+            Err(Fault::at(place, format!("{cause}; put a line with the size (rows, then columns) above each board")))
+        };
         self.choose_alphabet()?;
         let mut packer = Packer::new(grid);
         let (first, mut origin) = self.read_row(&mut packer, MAX_CELLS)?;
-        let (cols, mut rows, mut has_blank) = (first.width, 0, false);
-        let (mut row, mut place, mut spacing) = (first, origin, None);
+        let (cols, mut rows, mut row, mut place, mut spacing) = (first.width, 0, first, origin, None);
         loop {
+            let misfit = place.column(row.width.min(cols));
             if let Some(column) = row.doubtful_gap(&first) {
-                let cause = format!(
-                    "the gap before this cell could be padding or cells left blank; write every cell, or {GIVE_A_SIZE}"
-                );
-                return Err(Fault::at(place.in_line(column), cause));
+                let cause = "the gap before this cell could be padding or cells left blank";
+                return doubt(Place { column: column as u64, ..misfit }, cause);
             } else if row.width != cols {
                 let cause = format!("row {} has {}, but the first has {cols}", rows + 1, plural(row.width, "cell"));
-                return Err(Fault::at(place.column(row.width.min(cols)), cause));
+                return Err(Fault::at(misfit, cause));
             }
             origin.include(rows, place);
-            (rows, has_blank) = (rows + 1, has_blank || row.has_blank());
+            (rows, self.has_blank) = (rows + 1, self.has_blank || row.has_blank());
             if spacing == Some(0) {
                 rows += self.read_alike(&mut packer, MAX_CELLS / cols - rows, &row)?;
             }
-            let (line, fillers) = (self.scanner.line, self.fillers.0);
-            self.skip_filler()?;
-            if !self.has_bare_row(&first)? {
+            let number = self.scanner.line;
+            let Some(line) = self.skip_filler()? else { break };
+            if line.is_closing() && line.row().is_none_or(|row| row.shape() != first.shape()) {
                 break;
+            } else if line.is_surely_size() && line.stray().is_some() {
+                return doubt(self.scanner.place(1), "a size follows rows that have none");
             }
             // Where a space is a cell, an empty line could be a row that an editor has trimmed.
-            let (gap, start) = (self.scanner.line - line, self.scanner.place(1));
+            let (gap, start) = (self.scanner.line - number, self.scanner.place(1));
             (row, place) = self.read_row(&mut packer, MAX_CELLS - rows * cols)?;
-            if *spacing.get_or_insert(gap) != gap || self.fillers.0 > fillers || gap > 0 && self.cells().has(b' ') {
-                let cause = format!(
-                    "blank lines or comments part these rows, so they could be one board or several; {GIVE_A_SIZE}"
-                );
-                return Err(Fault::at(start, cause));
+            if *spacing.get_or_insert(gap) != gap || self.last_passed >= number || gap > 0 && self.cells().has(b' ') {
+                return doubt(start, "blank lines or comments part these rows, so they could be one board or several");
             }
         }
         packer.finish(rows, cols);
-        if (has_blank || self.fillers.1 > 0 || spacing > Some(0)) && grid.count() == rows * cols {
-            let cause = format!(
-                "no cell is clear, so the gaps could be padding or clear cells left blank; write every cell, or {GIVE_A_SIZE}"
-            );
-            return Err(Fault::at(origin.column(0), cause));
+        if (self.has_blank || spacing > Some(0)) && grid.count() == rows * cols {
+            let cause = "no cell is clear, so the gaps could be padding or clear cells left blank";
+            return doubt(origin.column(0), cause);
         }
         Ok((origin, first))
-    }
-
-    /// Whether the next line should be another row of a board without a size.
-    fn has_bare_row(&mut self, first: &Row) -> Result<bool, Fault> {
-        let Some(line) = self.peek()? else { return Ok(false) };
-        match line.numbers() {
-            Some(Numbers::Two(0, 0)) => Ok(first.width == 2 && first.is_apart() && line.row().is_some()),
-            Some(Numbers::Two(..))
-                if line.row().is_none() && !(first.width > 2 && first.is_apart() && line.cells().is_ok()) =>
-            {
-                Err(Fault::at(self.scanner.place(1), "a size follows rows that have none; give every board its size"))
-            }
-            _ => Ok(true),
-        }
     }
 
     /// Reads up to `rows` plain rows, and returns how many there were.
@@ -213,45 +215,6 @@ impl<R: Read> Rows<R> {
         }
     }
 
-    /// Names the cause if the board ends where the size promised a row.
-    fn expect_row(&mut self, done: usize, rows: usize, origin: Origin) -> Result<(), Fault> {
-        let what_ends_it = match self.peek()?.map(|line| (line, line.numbers())) {
-            None => "the file ends",
-            Some((_, Some(Numbers::Two(0, 0)))) if done > 0 && origin.is_compact() => "the closing 0 0 comes",
-            Some((line, Some(Numbers::Two(..)))) if line.row().is_none() => "the next header comes",
-            Some((line, Some(Numbers::One(_)))) if done > 0 && line.marks().all(|mark| mark == Token::Other) => {
-                "the next header comes"
-            }
-            Some(_) => return Ok(()),
-        };
-        let cause = format!("the header says {}, but {what_ends_it} after {done}", plural(rows, "row"));
-        Err(Fault::at(self.scanner.place(1), cause))
-    }
-
-    fn wrong_width(
-        &mut self,
-        width: usize,
-        place: Origin,
-        done: usize,
-        rows: usize,
-        cols: usize,
-    ) -> Result<Fault, Fault> {
-        // The next line only sharpens the message, so a pipe is not asked for it.
-        let pause = self.scanner.is_pipe.then(|| self.scanner.pause());
-        self.skip_filler()?;
-        let next_width = self.peek()?.map(|line| line.row().map(|row| row.width));
-        let is_known = pause.is_none_or(|pause| self.scanner.resume(pause));
-        let size = format!("the header says {} of {cols}", plural(rows, "row"));
-        let cause = if is_known && done == 0 && next_width == Some(Some(width)) {
-            let hint = if width == rows { "; rows come first, then columns" } else { "" };
-            format!("{size}, but the rows are {width} long{hint}")
-        } else {
-            let end = if is_known && next_width.is_none() { ", and the file ends there" } else { "" };
-            format!("{size}, but row {} is {width} long{end}", done + 1)
-        };
-        Ok(Fault::at(place.column(width.min(cols)), cause))
-    }
-
     /// Reads one row of at most `most` cells, with any padding and separators.
     fn read_row(&mut self, packer: &mut Packer, most: usize) -> Result<(Row, Origin), Fault> {
         let mut row = Row::default();
@@ -264,16 +227,15 @@ impl<R: Read> Rows<R> {
                 row.add_plain(plain);
             }
             let text = self.scanner.text();
-            let stop = if len == WINDOW { plain.max(len - LONGEST_TOKEN) } else { len };
+            let stop = if len == WINDOW { plain.max(len - LONGEST_CELL) } else { len };
             let ending = [&b"\n"[..], b"\r\n"].into_iter().find(|&ending| text[len..].starts_with(ending));
             self.ending = ending.unwrap_or(self.ending);
-            self.model
-                .reset(ending.filter(|_| is_whole && plain < len).map_or(&[], |it| &text[..len + it.len()]), plain);
-            let taken = plain
-                + row.read(&text[plain..len], stop - plain, cells, |at, is_set| {
-                    self.model.note_cell(plain + at);
-                    packer.push(is_set.into(), 1);
-                });
+            let model = ending.filter(|_| is_whole && plain < len).map_or(&[][..], |it| &text[..len + it.len()]);
+            self.model.reset(model, plain);
+            let taken = row.read(&text[plain..len], stop - plain, cells, |at, is_set| {
+                self.model.note_cell(plain + at);
+                packer.push(is_set.into(), 1);
+            }) + plain;
             let cause = if row.width > most {
                 format!("the board has more than the limit of {MAX_CELLS} cells")
             } else if !row.is_plain() && row.column > MAX_SPACED_ROW {
@@ -293,12 +255,13 @@ impl<R: Read> Rows<R> {
         }
     }
 
+    /// The cause for the `rest` of a row, which starts with a stray.
     fn stray(&self, rest: Range<usize>, cells_before: usize) -> String {
         let line = self.line(rest);
         if cells_before == 0 && line.has_word() && line.text.is_ascii() {
-            format!("expected a row, but found {}", excerpt(line.text))
-        } else {
-            not_a_cell(line.text, self.candidates())
+            return format!("expected a row, but found {}", excerpt(line.text));
         }
+        let pairs = self.candidates().iter().map(Cells::lists).map(|[clear, set]| format!("'{clear}' and '{set}'"));
+        format!("{} is not a cell; the cells here are {}", character(line.text), Vec::from_iter(pairs).join(", or "))
     }
 }

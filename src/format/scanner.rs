@@ -123,11 +123,6 @@ impl<R: Read> Scanner<R> {
         &self.buffer[..if self.passed == 0 { self.end } else { 0 }]
     }
 
-    /// Whether the whole stream has been passed.
-    pub(super) fn is_at_end(&self) -> bool {
-        self.exhausted && self.start == self.end
-    }
-
     #[inline]
     pub(super) fn text(&self) -> &[u8] {
         &self.buffer[self.start..self.end]

@@ -163,7 +163,7 @@ fn each_bad_file_names_its_cause_and_the_rest_are_solved() {
         "skandi_unsolvable_2.in:3:2: no question can fill cell (2, 2)",
         "skandi_unsolvable_corner.in:2:1: no question can fill cell (1, 1)",
         "stray_letter.in:4:3: 'I' is not a cell",
-        "swapped_size.in:2:6: the header says 6 rows of 5, but the rows are 6 long",
+        "swapped_size.in:2:6: the header says 6 rows of 5, but row 1 is 6 long; rows come first",
     ];
     assert_eq!(ran.stderr.lines().count(), causes.len());
     ran.stderr
