@@ -44,6 +44,11 @@ impl Reason {
         (Self::Named..=Self::Tar).contains(&self)
     }
 
+    /// Whether the file's bytes will be wanted.
+    pub(super) fn may_be_input(self) -> bool {
+        self.is_input() || self == Self::Undecided
+    }
+
     pub(crate) fn is_input_of_any_shard(self) -> bool {
         self.is_input() || self == Self::OtherShard
     }
@@ -95,8 +100,13 @@ pub(super) struct Classifier {
 }
 
 impl Classifier {
+    /// The extension that the user chose for answers.
+    fn extension(&self) -> Option<&str> {
+        self.selection.answer_extension.as_deref()
+    }
+
     fn naming(&self, entry: &Entry) -> Naming {
-        schemes::naming(&entry.path, self.selection.answer_extension.as_deref())
+        schemes::naming(&entry.path, self.extension())
     }
 
     /// Leaves a file undecided if its name does not tell.
@@ -118,7 +128,9 @@ impl Classifier {
         } else if !may_hold_files && !self.globs.includes(below) {
             Reason::NotIncluded
         } else {
+            let may_be_board = || schemes::may_name_a_board(&entry.path, self.extension());
             match (self.naming(entry), &entry.content) {
+                (Naming::Answer, Content::File | Content::Member(_)) if may_be_board() => Reason::Undecided,
                 (Naming::Answer, _) => Reason::AnswerName,
                 (_, Content::Special) => Reason::NotRegular,
                 (Naming::Input, _) => Reason::InputName,
@@ -130,18 +142,29 @@ impl Classifier {
 
     pub(super) fn by_content(&self, entry: &Entry, ledgers: &Ledgers) -> Reason {
         let is_own_answer = || !entry.is_member() && ledgers.claims_answer(&entry.path, || entry.digest());
+        let start = || {
+            let mut start = Vec::new();
+            entry.open(None).and_then(|text| text.take(256).read_to_end(&mut start)).ok().map(|_| start)
+        };
         // Under a test's name, only text with letters in it is plainly something else.
         let is_damaged_test = || {
-            let mut start = Vec::new();
-            let is_chosen =
-                self.selection.answer_extension.as_deref().is_some_and(|it| paths::has_extension(&entry.path, it));
+            let is_letter = |byte: &u8| !byte.is_ascii() || byte.is_ascii_alphabetic();
             self.naming(entry) == Naming::LikeATest
-                && !is_chosen
+                && !self.extension().is_some_and(|it| paths::has_extension(&entry.path, it))
                 && !self.may_be_answer(entry)
-                && entry.open(None).and_then(|text| text.take(256).read_to_end(&mut start)).is_ok()
-                && (start.contains(&0) || start.iter().all(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic()))
+                && start().is_some_and(|start| start.contains(&0) || !start.iter().any(is_letter))
         };
+        // Under an answer's name, one number on each line is an answer, even if `10` and `11` could be rows.
+        let is_numbers = |start: Vec<u8>| {
+            let mut lines = start.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+            lines.all(|line| line.len() < 10 && line.iter().all(u8::is_ascii_digit))
+        };
+        let has_answer_name = self.naming(entry) == Naming::Answer;
+        if has_answer_name && start().is_none_or(is_numbers) {
+            return Reason::AnswerName;
+        }
         match entry.open(None).and_then(|text| looks_like_input(text, entry.format(), &self.selection.syntax)) {
+            Ok(false) | Err(_) if has_answer_name => Reason::AnswerName,
             Ok(true) if is_own_answer() => Reason::Answer,
             Ok(true) => Reason::LooksLikeBoard,
             Ok(false) if is_damaged_test() => Reason::InputName,
@@ -170,7 +193,7 @@ impl Classifier {
             return;
         }
         const OTHER: usize = usize::MAX;
-        let extension = self.selection.answer_extension.as_deref();
+        let extension = self.extension();
         let (answers, others): (Vec<_>, Vec<_>) =
             others.partition(|path| schemes::naming(path, extension) == Naming::Answer);
         let paths: Vec<_> = doubtful.iter().map(|entry| entry.path_with_folder().into_owned()).collect();

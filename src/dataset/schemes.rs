@@ -9,7 +9,7 @@ use crate::input::Format;
 /// The extension of the files that list a solution's moves.
 pub(crate) const MOVES_EXTENSION: &str = "clicks";
 const USUAL_EXTENSION: &str = "out";
-/// The first four always mean an answer. The others do when they have an input.
+/// The first two always mean an answer. The next two do unless the file is a board, and the others if it has an input.
 const ANSWER_EXTENSIONS: &[&str] = &["out", "ans", "a", "sol", "ok", "res", "diff"];
 #[rustfmt::skip]
 const DOCUMENT_EXTENSIONS: &[&str] = &[
@@ -98,9 +98,14 @@ fn in_case_of(model: &OsStr, word: &str) -> OsString {
     .into()
 }
 
-/// A file's name without a compression's extension, split at its dots.
+/// A file's name without a compression's extension.
+fn plain_name(path: &Path) -> &OsStr {
+    if Codec::of(path).is_some() { path.file_stem() } else { path.file_name() }.unwrap_or_default()
+}
+
+/// A file's plain name, split at its dots.
 fn parts(path: &Path) -> Vec<&OsStr> {
-    let name = if Codec::of(path).is_some() { path.file_stem() } else { path.file_name() }.unwrap_or_default();
+    let name = plain_name(path);
     if let Some(text) = name.to_str().filter(|text| !text.starts_with('.')) {
         return text.split('.').map(OsStr::new).collect();
     }
@@ -156,7 +161,7 @@ pub(super) fn answer_folder(folder: &Path) -> Option<PathBuf> {
 }
 
 pub(super) fn format_of(path: &Path) -> Format {
-    let name = if Codec::of(path).is_some() { Path::new(path.file_stem().unwrap_or_default()) } else { path };
+    let name = Path::new(plain_name(path));
     if name.extension().is_some_and(|last| is_any(last, &RECORD_EXTENSIONS)) { Format::JsonLines } else { Format::Text }
 }
 
@@ -192,6 +197,13 @@ pub(crate) fn naming(path: &Path, extension: Option<&str>) -> Naming {
     }
     let is_numbered = parts.len() == 1 && is_number(parts[0]) || SCHEMES.iter().any(|it| it.fits_number(&parts));
     if is_numbered { Naming::LikeATest } else { Naming::Other }
+}
+
+/// Whether a name is an answer's only by an extension that a board may have too, as `board.a` and `case.sol` are.
+pub(super) fn may_name_a_board(path: &Path, chosen: Option<&str>) -> bool {
+    let name = Path::new(plain_name(path));
+    let is_loose = |last: &OsStr| is_any(last, &ANSWER_EXTENSIONS[2..4]) && !is_any(last, chosen.as_slice());
+    name.extension().is_some_and(is_loose) && naming(&name.with_extension(""), chosen) != Naming::Answer
 }
 
 /// Whether a name means an answer only if it has a test beside it.

@@ -77,8 +77,7 @@ impl Scan {
         let Waiting { mut doubtful, links, names } = std::mem::take(&mut self.waiting);
         let mut linked = Vec::new();
         let is_wanted = |name: &PathBuf| {
-            let reason = self.classifier.by_name(&self.tar.member((name.clone(), Err(String::new()))));
-            reason.is_input() || reason == Reason::Undecided
+            self.classifier.by_name(&self.tar.member((name.clone(), Err(String::new())))).may_be_input()
         };
         let listed = match links.iter().any(is_wanted) {
             true => tar::list(&archive)?,
@@ -98,7 +97,7 @@ impl Scan {
     /// `fetch` is called if the entry's bytes are needed, now or later.
     fn decide(&self, entry: &mut Entry, fetch: impl FnOnce(&mut Entry) -> io::Result<()>) -> io::Result<()> {
         entry.reason = self.classifier.by_name(entry);
-        if entry.reason.is_input() || entry.reason == Reason::Undecided {
+        if entry.reason.may_be_input() {
             fetch(entry)?;
         }
         if entry.reason == Reason::Undecided {

@@ -87,6 +87,26 @@ fn members_of_a_tar_get_the_same_care_as_files() {
 }
 
 #[test]
+fn a_tar_without_inputs_leaves_the_last_run_alone() {
+    let sandbox = Sandbox::with(&[("a.in", MINES), ("d/notes", "words"), ("d/1.out", MINES_ANSWER)]);
+    sandbox.ok("gridmatch solve a.in && cp -r outputs before && tar czf t.tgz d");
+    sandbox.exits(2, "gridmatch solve t.tgz").says("every file in t.tgz is skipped");
+    sandbox.ok("diff -r before outputs");
+}
+
+#[test]
+fn a_volume_label_is_no_member() {
+    let mut label = tar::Header::new_old();
+    label.set_path("Tests of May").unwrap();
+    label.set_entry_type(tar::EntryType::new(b'V'));
+    label.set_cksum();
+    let sandbox = packed();
+    sandbox.write("label", label.as_bytes());
+    sandbox.ok("cat label t.tar > v.tar; gridmatch solve v.tar && gridmatch verify v.tar").says("4 files, 7 cases");
+    sandbox.exits(1, "cp label cut.tar; gridmatch solve cut.tar").says("cut off");
+}
+
+#[test]
 fn ordinary_oddities_of_gzip_and_zip_are_read() {
     let sandbox = Sandbox::with(&[("a.in", MINES)]);
     sandbox.ok("(gzip < a.in; head -c 70000 /dev/zero) > z.in.gz; gridmatch solve z.in.gz");

@@ -253,6 +253,23 @@ fn a_file_with_an_answer_is_an_input_whatever_it_holds() {
 }
 
 #[test]
+fn a_board_under_a_loose_answer_name_is_an_input_unless_it_has_one() {
+    let boards = [("t/board.a", SKANDI), ("t/case.sol", MINES), ("t/x.in", MINES)];
+    let answers = [("t/x.sol", MINES), ("t/gone.a", "10\n11\n"), ("t/lost.sol", SKANDI_ANSWER), ("t/y.out", SKANDI)];
+    let sandbox = Sandbox::with(&[&boards[..], &answers].concat());
+    sandbox.ok("tar cf t.tar -C t .");
+    for (index, path) in ["t", "t.tar"].into_iter().enumerate() {
+        sandbox.ok(&format!("gridmatch solve {path} -o {index}")).says("3 files").says("not solved: 4 answers");
+        assert_eq!(sandbox.answers(&index.to_string()), ["board.a.out", "case.sol.out", "x.out"]);
+        sandbox.ok(&format!("gridmatch verify {path} --answers {index}")).says("3 right");
+    }
+    sandbox.ok("gridmatch solve t --answer-ext a -o chosen").says("2 files");
+    sandbox.ok("rm t/x.sol; gridmatch solve t --in-place && gridmatch verify t").says("3 right");
+    sandbox.write("t/typo.a", "2 3\n111\n1x0\n");
+    sandbox.exits(1, "gridmatch solve t").says("t/typo.a:3:2");
+}
+
+#[test]
 fn links_keep_their_names_and_cannot_make_a_walk_explode() {
     let sandbox = Sandbox::with(&[("store/blob", SKANDI), ("w/.keep", "")]);
     sandbox.ok("mkdir t; ln -s ../store/blob t/1.in; ln -s ../store/blob t/2.in; cd w; gridmatch solve ../t/*.in");
@@ -322,4 +339,24 @@ fn code_and_notes_are_no_boards_but_cut_off_tests_are_errors() {
     sandbox.exits(1, "gridmatch validate d").says("1 valid, 3 invalid");
     sandbox.exits(1, "echo '{\"board\":\"*\"}' | gridmatch solve -").says("--jsonl");
     assert!(!sandbox.exits(1, "printf '2 2\\n11\\n1x\\n' | gridmatch solve -").stderr.contains("--cells"));
+}
+
+#[test]
+fn a_walk_fails_what_the_reader_could_start_on_and_skips_the_rest() {
+    let damaged = [
+        "Round 2\n=====\n110\n100\n",
+        "Board A,*..\n...\n",
+        "My set\n2 5\nrow: ..*..\n.....\n",
+        "1,,,1\n,1,1,\n1,,,1,1\n",
+        "2,2\n1,1\n1,0\n1,1\n",
+        "3 3\n111\n1000\n100\n",
+        "2 3\n.F*\n?_+\n",
+        "My set\nXOOXOO\nOOXOOO\n",
+    ];
+    let others =
+        ["1.10.0\n", "a,b,c\n1,4,4\n0,0,0\n1,8,7\n", "YES\nNO\nNO\n", "4 3\n1 0\n2 3\n0 3\n", "9\n10\n11\n12\n13\n"];
+    let sandbox = Sandbox::with(&[]);
+    damaged.iter().enumerate().for_each(|(index, text)| sandbox.write(format!("d/board{index}"), text));
+    others.iter().enumerate().for_each(|(index, text)| sandbox.write(format!("d/other{index}"), text));
+    assert!(!sandbox.exits(1, "gridmatch solve d").says("8 failures, 5 skipped").stderr.contains("d/other"));
 }

@@ -34,11 +34,20 @@ fn cut_off() -> io::Error {
     io::Error::other("the archive is cut off before its end")
 }
 
-fn scan(archive: &Arc<Archive>, text: Text, visit: &mut dyn FnMut(Met) -> io::Result<()>) -> io::Result<()> {
-    let mut tar = tar::Archive::new(BufReader::with_capacity(1 << 17, text).take(u64::MAX));
+fn is_volume_label(header: &tar::Header) -> bool {
+    header.entry_type().as_byte() == b'V' && header.as_old().size == [0; 12]
+}
+
+fn scan(archive: &Arc<Archive>, mut text: Text, visit: &mut dyn FnMut(Met) -> io::Result<()>) -> io::Result<()> {
+    let (mut first, mut end) = (Vec::new(), 0);
+    (&mut text).take(BLOCK).read_to_end(&mut first)?;
+    // The volume label of `tar -V` has no size, which the tar crate refuses. It passes over zeros.
+    if first.len() as u64 == BLOCK && is_volume_label(tar::Header::from_byte_slice(&first)) {
+        (first, end) = (vec![0; first.len()], BLOCK);
+    }
+    let mut tar = tar::Archive::new(BufReader::with_capacity(1 << 17, Cursor::new(first).chain(text)).take(u64::MAX));
     // Archives that were joined with `cat` go on after the zeros that end the first.
     tar.set_ignore_zeros(true);
-    let mut end = 0;
     for entry in tar.entries()? {
         let mut entry = entry?;
         let (name, start, len) = (paths::from_bytes(&entry.path_bytes()), entry.raw_file_position(), entry.size());
