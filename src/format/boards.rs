@@ -1,6 +1,7 @@
 //! Reading a file board by board: its titles, its count and its sizes.
 
 use std::io::Read;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::cells::Cells;
@@ -16,8 +17,10 @@ use crate::grid::{Grid, MAX_CELLS};
 pub(crate) struct Boards<R> {
     pub(super) rows: Rows<R>,
     pub(super) state: State,
-    /// Each title since the last board, with its line. They are kept until the width of the next board is known.
-    titles: Vec<(u64, Vec<u8>)>,
+    /// The titles since the last board, end to end. They are kept until the width of the next board is known.
+    text: Vec<u8>,
+    /// Each title's line, and its place in `text`.
+    titles: Vec<(u64, Range<usize>)>,
     /// The last of them that names the board.
     name: Vec<u8>,
 }
@@ -45,7 +48,8 @@ pub(super) enum Stage {
 
 impl<R: Read> Boards<R> {
     pub(crate) fn new(scanner: Scanner<R>, alphabets: Arc<[Cells]>) -> Self {
-        Self { rows: Rows::new(scanner, alphabets), state: State::default(), titles: Vec::new(), name: Vec::new() }
+        let (state, text, titles, name) = Default::default();
+        Self { rows: Rows::new(scanner, alphabets), state, text, titles, name }
     }
 
     pub(crate) fn scanner(&mut self) -> &mut Scanner<R> {
@@ -67,6 +71,7 @@ impl<R: Read> Boards<R> {
     }
 
     /// The title of the last board, or nothing.
+    #[inline]
     pub(crate) fn title(&self) -> &[u8] {
         &self.name
     }
@@ -89,26 +94,29 @@ impl<R: Read> Boards<R> {
 
     #[inline]
     fn read_board(&mut self, board: &mut Grid) -> Result<Option<Origin>, Fault> {
-        self.titles.clear();
-        self.name.clear();
+        if !self.titles.is_empty() {
+            self.text.clear();
+            self.titles.clear();
+            self.name.clear();
+        }
         let stage = self.state.stage;
-        let origin = match stage {
+        let (origin, doubtful) = match stage {
             Stage::End => return Ok(None),
             Stage::Start if self.read_start()? => {
                 let (origin, first) = self.rows.read_bare(board)?;
-                self.refuse_titles(|title| title.could_be_row_like(&first))?;
-                origin
+                (origin, self.find_title(|title| title.could_be_row_like(&first)))
             }
             _ => {
                 if let Stage::Unchecked(rows, shape) = stage {
                     self.refuse_extra_row(rows, shape)?;
                 }
                 let Some((rows, cols)) = self.read_size()? else { return Ok(None) };
-                let origin = self.rows.read_sized(board, rows, cols)?;
-                self.refuse_titles(|title| title.holds_row(cols))?;
-                origin
+                (self.rows.read_sized(board, rows, cols)?, self.find_title(|title| title.holds_row(cols)))
             }
         };
+        if let Some((number, title)) = doubtful {
+            return Err(title.title_or_row(number));
+        }
         (self.state.cases, self.state.stage) = (self.state.cases + 1, Stage::Between);
         if self.plain_size().is_none() {
             self.look_past(board.rows(), (board.cols(), origin.is_apart()))?;
@@ -120,7 +128,8 @@ impl<R: Read> Boards<R> {
         let keep = |line: Line, number| {
             let is_title = line.is_title();
             if is_title {
-                self.titles.push((number, line.text.into()));
+                self.titles.push((number, self.text.len()..self.text.len() + line.text.len()));
+                self.text.extend_from_slice(line.text);
                 line.name().inspect(|name| (*name).clone_into(&mut self.name));
             }
             is_title
@@ -128,10 +137,11 @@ impl<R: Read> Boards<R> {
         self.rows.skip(keep).map(drop)
     }
 
+    /// The first title that `is_wanted`, with its line.
     #[inline]
-    fn refuse_titles(&self, could_be_row: impl Fn(Line) -> bool) -> Result<(), Fault> {
-        let mut titles = self.titles.iter().map(|(number, text)| (*number, Line { text, cells: self.rows.cells() }));
-        titles.find(|&(_, line)| could_be_row(line)).map_or(Ok(()), |(number, line)| Err(line.title_or_row(number)))
+    fn find_title(&self, is_wanted: impl Fn(Line) -> bool) -> Option<(u64, Line<'_>)> {
+        let line = |place: &Range<usize>| Line { text: &self.text[place.clone()], cells: self.rows.cells() };
+        self.titles.iter().map(|(number, place)| (*number, line(place))).find(|&(_, line)| is_wanted(line))
     }
 
     /// A row too many puts a board in doubt. Any other fault after it belongs to the next case.
@@ -218,7 +228,7 @@ impl<R: Read> Boards<R> {
     /// Passes a board's titles and its size. `None` at the end of the file.
     #[inline]
     fn read_size(&mut self) -> Result<Option<(usize, usize)>, Fault> {
-        let Some((rows, cols, len)) = self.plain_size().filter(|_| self.state.count != Some(self.cases())) else {
+        let Some((rows, cols, len)) = self.plain_size().filter(|_| self.state.count != Some(self.state.cases)) else {
             return self.read_any_size();
         };
         self.rows.scanner.advance(len);
@@ -235,7 +245,7 @@ impl<R: Read> Boards<R> {
                 return self.end();
             }
             "a size of 0 closes the file, but more follows".into()
-        } else if self.state.count == Some(self.cases()) {
+        } else if self.state.count == Some(self.state.cases) {
             format!("the count says {}, but there are more", plural(self.cases(), "case"))
         } else if rows.max(cols) == u64::MAX {
             format!("the size is too large a number; the limit is {MAX_CELLS} cells")
@@ -254,8 +264,7 @@ impl<R: Read> Boards<R> {
     fn end(&mut self) -> Result<Option<(usize, usize)>, Fault> {
         self.state.stage = Stage::End;
         let State { count, cases, .. } = self.state;
-        let mut titles = self.titles.iter().map(|(number, text)| (*number, Line::new(text, &self.rows.alphabets)));
-        let cause = match (titles.find(|(_, line)| cases > 0 || !line.has_word()), count) {
+        let cause = match (self.find_title(|title| cases > 0 || !title.has_word()), count) {
             (Some((number, line)), _) => return Err(line.unexpected(number)),
             (_, Some(count)) if count > cases => {
                 format!("the count says {}, but the file ends after {cases}", plural(count, "case"))

@@ -37,7 +37,8 @@ pub(super) fn opening(line: Line, below: Line) -> Option<Opening> {
     // Under a sure size, a row may be damaged or in other symbols. A long row may go on beyond the view.
     let is_size = if line.is_surely_size() || below.text.len() > WINDOW / 2 {
         let (cells, strays) = below.count();
-        !below.is_surely_size() && (below.is_drawn() || (cells + strays) as u64 == cols && !below.has_word())
+        let is_as_wide = cols > 0 && (cells + strays) as u64 == cols;
+        !below.is_surely_size() && (below.is_drawn() || is_as_wide && !below.has_word())
     } else {
         below.row().is_some_and(|next| next.width as u64 == cols)
     };

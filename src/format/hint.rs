@@ -37,7 +37,10 @@ pub(crate) fn other_cells(head: &[u8], alphabets: &[Cells], fault: Option<&Fault
         }
         // The head may end before the board does.
         Err(_) if head.len() < super::WINDOW / 2 => None,
-        Err(later) => (line(&later) > fault.and_then(line).or(Some(2))).then_some(cells),
+        Err(later) => {
+            let before_last = lines(head).count() as u64 - 1;
+            (line(&later) > fault.and_then(line).or(Some(before_last))).then_some(cells)
+        }
     }
 }
 

@@ -27,6 +27,10 @@ impl<'a> Line<'a> {
 
     /// Whether a title beside a size has a whole row of `cols` cells in it. The number in `Case 101` is no row.
     pub(super) fn holds_row(self, cols: usize) -> bool {
+        // Counting bytes is quicker, and clears most titles.
+        if self.text.iter().filter(|&&byte| self.cells.has(byte) || !byte.is_ascii()).count() < cols {
+            return false;
+        }
         self.runs().filter(|(_, run)| run.width == cols).any(|(at, run)| {
             let (label, rest) = self.text.split_at(at + run.starts[0] - 1);
             label.trim_ascii_end().last().is_some_and(|byte| b"=:,;".contains(byte))

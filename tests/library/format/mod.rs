@@ -255,6 +255,7 @@ fn faults_name_their_place_and_cause() {
         ("1\n", "line 1, column 1: this line could be a count or a size in a file that is cut off, or a row"),
         ("1 1\n", "line 1, column 1: this line could be a count or a size in a file that is cut off"),
         ("1111\n1000\n00 00\n", "line 3, column 4: the gap"),
+        ("2 2\n10\n1 1\n", "line 3, column 1: the header says 2 rows, but the next header comes after 1"),
         ("1,1,1\n1,,0\n", "line 2, column 4: the gap"),
         ("111111\n10010\n100001\n", "line 2, column 6: row 2 has 5 cells, but the first has 6"),
         ("111\n1x0\n100\n", "line 2, column 2: 'x' is not a cell"),
