@@ -57,6 +57,16 @@ pub(crate) fn real(path: &Path) -> PathBuf {
     absolute.ancestors().find_map(resolved).unwrap_or_else(|| absolute.clone())
 }
 
+/// Like [`real`], but a file that is itself a link keeps its name.
+pub(crate) fn in_real_folder(file: &Path) -> PathBuf {
+    real(file.parent().unwrap_or(file)).join(file.file_name().unwrap_or_default())
+}
+
+/// Whether a relative path has only names in it, and so cannot lead out of its folder.
+pub(crate) fn stays_inside(path: &Path) -> bool {
+    path.components().all(|part| matches!(part, Component::Normal(_)))
+}
+
 /// The way from the folder `from` to `to`. Both are absolute.
 pub(crate) fn way(from: &Path, to: &Path) -> PathBuf {
     let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();

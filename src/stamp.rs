@@ -4,6 +4,7 @@
 //! back. The system's clock moves in ticks, so a second change within one tick does not show.
 
 use std::fs::Metadata;
+use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 /// Longer than a tick.
@@ -21,6 +22,18 @@ pub(crate) fn settled(found: &Metadata) -> Option<u64> {
 /// The stamp of a file that may have changed just now. Compare it only with one that is [`settled_at`] a known time.
 pub(crate) fn fresh(found: &Metadata) -> Option<u64> {
     with_change_time(found).map(|(stamp, _)| stamp)
+}
+
+/// A number that a folder keeps when it is renamed or moved, and that no copy of it has. `None` if the system does not
+/// say when the folder was made, because inode numbers are used again.
+pub(crate) fn identity(folder: &Path) -> Option<u64> {
+    let found = folder.metadata().ok()?;
+    let made = found.created().ok()?.duration_since(SystemTime::UNIX_EPOCH).ok().filter(|made| !made.is_zero())?;
+    #[cfg(unix)]
+    let inode = std::os::unix::fs::MetadataExt::ino(&found);
+    #[cfg(not(unix))]
+    let inode = 0;
+    Some(crate::digest::of_numbers([inode, made.as_nanos() as u64]))
 }
 
 /// A file system that keeps only coarse times gives no stamps.

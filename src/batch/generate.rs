@@ -101,7 +101,7 @@ pub(crate) fn generate(
     for claim in ledger.unused().filter(|claim| is_complete && is_generated(claim)) {
         let path = folder.join(&claim.name);
         if prune {
-            totals.removed += u64::from(files.remove(&ledger, &claim).map_err(Error::output(&path))?);
+            totals.removed += u64::from(files.prune(&ledger, &claim, usize::MAX).map_err(Error::output(&path))?);
         } else if files.holds(&ledger, &claim) {
             left.push(path);
         }

@@ -54,7 +54,8 @@ pub(super) fn take_over_answers(folder: &Path, files: &Files, run_files: &RunFil
             let _ = for_each_input(folder, shard, |input, rows| {
                 // If the run was made from another folder, its inputs cannot be found, and none may count as gone.
                 let is_in_reach = folder_of(input).is_dir() || input.ancestors().any(Path::is_file);
-                let origin = if is_in_reach { paths::way(&real_folder, &real_input(input)) } else { ".".into() };
+                let origin =
+                    if is_in_reach { paths::way(&real_folder, &paths::in_real_folder(input)) } else { ".".into() };
                 for (name, digest) in answers_of(folder, (input, depth), rows, &arguments) {
                     claims.push(Claim { name: name.into(), digest, input: origin.clone().into(), input_digest: 0 });
                 }
@@ -63,10 +64,6 @@ pub(super) fn take_over_answers(folder: &Path, files: &Files, run_files: &RunFil
         }
         claims
     })
-}
-
-fn real_input(input: &Path) -> PathBuf {
-    paths::real(folder_of(input)).join(input.file_name().unwrap_or_default())
 }
 
 /// How many leading folders all of a table's inputs share.
@@ -163,7 +160,7 @@ fn answers_of(
         rest => rest.strip_prefix('='),
     });
     let moves = arguments.iter().any(|word| word == "--clicks").then_some(MOVES_EXTENSION);
-    let real = real_input(input);
+    let real = paths::in_real_folder(input);
     let usual = (0..=depth).rev().map(|depth| input.iter().skip(depth).collect());
     let mirrored = usual.chain((0..real.iter().count()).map(|depth| real.iter().skip(depth).collect()));
     let mirrored: Vec<PathBuf> =

@@ -33,12 +33,9 @@ fn remove_old(files: &Files, folder: &Path, new_files: &[NewFile]) -> Result<(),
     let subfolders: HashSet<_> = names.iter().filter_map(|name| name.iter().next()).collect();
     let ledger = files.ledgers.of(folder);
     for claim in ledger.unused().filter(|claim| !claim.is_answer() && !names.contains(&*claim.name)) {
-        let path = folder.join(&claim.name);
-        if claim.name.iter().next().is_some_and(|first| subfolders.contains(first))
-            && files.remove(&ledger, &claim).map_err(Error::output(&path))?
-        {
-            // An empty folder would be an empty group of tests. This fails if anything is left in it.
-            let _ = path.parent().map(fs::remove_dir);
+        if claim.name.iter().next().is_some_and(|first| subfolders.contains(first)) {
+            // An empty folder would be an empty group of tests.
+            files.prune(&ledger, &claim, usize::MAX).map_err(Error::output(&folder.join(&claim.name)))?;
         }
     }
     Ok(())

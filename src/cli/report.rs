@@ -68,6 +68,15 @@ pub(super) fn run(args: &Args) -> Result<u8> {
     for (path, render) in forms {
         path.iter().try_for_each(|path| terminal::save(path, &render(&report)))?;
     }
+    // Shards belong together. Whole runs side by side were more likely meant as a comparison.
+    if let ([first, .., last], None) = (&args.runs[..], &args.baseline)
+        && report.records.iter().all(|record| record.shard.is_none())
+    {
+        let (count, first, last) = (args.runs.len(), first.display(), last.display());
+        terminal::complain(&format!(
+            "these {count} runs were counted as one; to compare two, use: gridmatch report {last} --baseline {first}"
+        ));
+    }
     if report.passes() {
         return Ok(SUCCESS);
     }

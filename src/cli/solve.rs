@@ -10,9 +10,9 @@ use anyhow::{Result, bail};
 use super::flags::{self, AnswerExtension, DEFAULT_INPUTS, Finding, Records, Running};
 use super::progress::{self, Progress};
 use super::{FAILURE, SUCCESS, Signals, terminal};
-use crate::batch::solve::{Change, Planned, Removal, dry_run};
+use crate::batch::solve::{Change, Observers, Planned, Removal, dry_run, solve_watched};
 use crate::batch::stream::{self, Extras};
-use crate::batch::{self, Dataset, Shard, SolveOptions, Totals};
+use crate::batch::{Dataset, Portion, Shard, SolveOptions, Totals};
 use crate::format::printable;
 use crate::input::Format;
 use crate::paths::display;
@@ -107,15 +107,17 @@ pub(super) fn run(args: Args, arguments: &[OsString], signals: &Signals) -> Resu
 
     let progress = Progress::of_dataset(&dataset, 1 + u64::from(args.repeat.unwrap_or(0)), &args.running, signals);
     let mut summary = Summary::default();
-    let record = batch::solve(&dataset, &options, &progress.control, &mut |portion| {
-        progress.note_failure(portion);
+    let with_times = &mut |portion: &Portion| {
         if !args.running.quiet {
             summary.add(portion);
         }
-    })?;
+    };
+    let observers = Observers { at_once: &mut |portion| progress.note_failure(portion), with_times };
+    let record = solve_watched(&dataset, &options, &progress.control, observers)?;
     drop(progress);
     if !record.completed {
-        terminal::complain("interrupted; what was finished is kept, and --resume does the rest");
+        let rest = if options.repeat.is_none() { ", and --resume does the rest" } else { "" };
+        terminal::complain(&format!("interrupted; what was finished is kept{rest}"));
     }
     if !args.running.quiet {
         let places = match (options.answers, options.in_place) {
@@ -137,6 +139,7 @@ fn about_files(totals: &Totals) -> String {
         (totals.replaced, "answer", "Replaced: # of another input"),
         (totals.removed, "file", "Removed: #, as stale or without an input"),
         (totals.orphans, "answer", "Left over: # whose input is gone; see --prune"),
+        (totals.untraced, "answer", "Not pruned: # whose input was not found, but may be elsewhere; see --dry-run"),
     ];
     let lines = lines.into_iter().filter(|&(count, ..)| count > 0);
     lines.map(|(count, noun, line)| line.replace('#', &count_of(count, noun)) + "\n").collect()
@@ -194,6 +197,7 @@ fn describe(change: &Change) -> String {
         Change::Replace(path, None) => line("replace", path, "the answer differs"),
         Change::Replace(path, Some(_)) => line("replace", path, "it is the answer of another input"),
         Change::Orphan(path) => line("leave ", path, "its input is gone; see --prune"),
+        Change::Untraced(path) => line("leave ", path, "its input was not found, but may be elsewhere"),
         Change::Remove(path, Removal::InputFails) => line("remove", path, "its input fails"),
         Change::Remove(path, Removal::InputChanged) => line("remove", path, "its input has changed"),
         Change::Remove(path, Removal::InputIsGone) => line("remove", path, "its input is gone"),

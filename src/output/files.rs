@@ -106,6 +106,14 @@ impl Files {
         Ok(holds)
     }
 
+    /// Like [`remove`](Self::remove), and then removes up to this many `folders` above the file, if they are empty.
+    pub(crate) fn prune(&self, ledger: &Ledger, claim: &Claim, folders: usize) -> io::Result<bool> {
+        let is_removed = self.remove(ledger, claim)?;
+        let above = claim.name.ancestors().skip(1).filter(|folder| is_removed && !folder.as_os_str().is_empty());
+        let _ = self.change(|| above.take(folders).try_for_each(|folder| fs::remove_dir(ledger.folder.join(folder))));
+        Ok(is_removed)
+    }
+
     /// Notes that one of gridmatch's own files already is as `claim` says.
     pub(crate) fn renew(&self, ledger: &Ledger, claim: &Claim) -> io::Result<()> {
         self.change(|| ledger.add(claim).map(|()| ledger.settle(&claim.name, Some(claim))))

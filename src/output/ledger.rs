@@ -3,12 +3,14 @@
 //! A ledger has a line for each file, and the line is added before the file appears. So a run that is killed never
 //! leaves a file that it cannot account for. A line ends with its own hash, and a damaged line is ignored. Each shard
 //! adds to a ledger file of its own, and reads them all.
+//!
+//! A ledger also has a line for each folder of inputs, with the folder's [identity](crate::stamp::identity).
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 
@@ -16,9 +18,12 @@ use super::draft::write_whole;
 use super::listing::Listing;
 use crate::digest::{self, of_path as key};
 use crate::lookup::Lookup;
+use crate::paths;
 use crate::threads::lock;
 
 const FILE_NAME: &str = ".gridmatch-ledger";
+/// How the name starts in a line that is about a folder of inputs. No file has such a name.
+const FOLDER_MARK: &str = ".gridmatch-folder";
 
 /// What a ledger says about one file. Its paths lead from the ledger's folder, so that both can move together.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -32,8 +37,19 @@ pub(crate) struct Claim<'a> {
 }
 
 impl<'a> Claim<'a> {
+    /// Says that the folder at the end of `way` has this identity. The name is the same for each such line on one
+    /// way, so that the newest replaces the others.
+    pub(crate) fn on_folder(way: &'a Path, identity: u64) -> Self {
+        let name = Path::new(FOLDER_MARK).join(format!("{:x}", key(way)));
+        Self { name: name.into(), digest: identity, input: way.into(), input_digest: 0 }
+    }
+
     pub(crate) fn is_answer(&self) -> bool {
         !self.input.as_os_str().is_empty()
+    }
+
+    fn is_on_folder(&self) -> bool {
+        self.name.starts_with(FOLDER_MARK)
     }
 
     pub(super) fn to_line(&self) -> Vec<u8> {
@@ -52,8 +68,7 @@ impl<'a> Claim<'a> {
         let (fields, check) = line.split_at(memchr::memrchr(b'\t', line)? + 1);
         let is_whole = from_hex(check)? == u64::from(digest::of_bytes(fields) as u32);
         // A ledger may have come with someone else's dataset, and has no say outside its folder.
-        let stays_inside = |claim: &Self| claim.name.components().all(|part| matches!(part, Component::Normal(_)));
-        Self::from_sound_line(line).filter(|claim| is_whole && stays_inside(claim))
+        Self::from_sound_line(line).filter(|claim| is_whole && paths::stays_inside(&claim.name))
     }
 
     /// Reads the first fields of `line`, and no further.
@@ -91,7 +106,7 @@ fn unescape(field: &[u8]) -> Option<Cow<'_, Path>> {
         bytes.push(u8::from_str_radix(byte, 16).ok()?);
         bytes.extend_from_slice(rest.as_bytes());
     }
-    Some(crate::paths::from_bytes(&bytes).into())
+    Some(paths::from_bytes(&bytes).into())
 }
 
 /// Where a sound line starts in a ledger's text, and the keys of its two paths.
@@ -176,10 +191,22 @@ impl Ledger {
         self.mark_input(input).into_iter().filter_map(|line| self.claim(line)).collect()
     }
 
-    /// The claims that this run has not asked for.
+    /// The way from the ledger's folder to another.
+    pub(crate) fn way_to(&self, folder: &Path) -> PathBuf {
+        paths::way(&paths::real(&self.folder), &paths::real(folder))
+    }
+
+    /// The way to each folder of inputs, and its identity. A way on which two lines disagree is left out.
+    pub(crate) fn folders(&self) -> impl Iterator<Item = (PathBuf, u64)> {
+        let claims = (0..self.lines.len()).filter_map(|line| self.claim(line)).filter(Claim::is_on_folder);
+        let is_agreed = |claim: &Claim| self.on(&claim.name).iter().all(|other| other == claim);
+        claims.filter(is_agreed).map(|claim| (claim.input.into_owned(), claim.digest))
+    }
+
+    /// The claims on files that this run has not asked for.
     pub(crate) fn unused(&self) -> impl Iterator<Item = Claim<'_>> {
         let is_unused = |&line: &usize| !self.is_in_use[line].load(Ordering::Relaxed);
-        (0..self.lines.len()).filter(is_unused).filter_map(|line| self.claim(line))
+        (0..self.lines.len()).filter(is_unused).filter_map(|line| self.claim(line)).filter(|it| !it.is_on_folder())
     }
 
     /// Adds a line, unless it is there.
@@ -238,7 +265,7 @@ mod tests {
 
     #[test]
     fn a_line_reads_back_and_no_damaged_one_does() {
-        let name = crate::paths::from_bytes(b"a%41/\t\n\xff.out");
+        let name = paths::from_bytes(b"a%41/\t\n\xff.out");
         let claim = Claim { name: name.into(), digest: 77, input: Path::new("../ž.in").into(), input_digest: 1 << 63 };
         let mut line = claim.to_line();
         assert_eq!(line.pop(), Some(b'\n'));

@@ -8,6 +8,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::Totals;
 use crate::digest::{self, Digest};
 use crate::lookup::Lookup;
 
@@ -49,6 +50,10 @@ impl Finished {
 
     pub(crate) fn stamped(self, stamp: Option<u64>) -> Self {
         Self { stamp: stamp.unwrap_or(0), ..self }
+    }
+
+    pub(crate) fn with_sums(self, &Totals { cases, failures, bytes, .. }: &Totals) -> Self {
+        Self { cases, failures, bytes, ..self }
     }
 
     /// The last entry of a whole index, which names no input. It holds the digests of the two tables.

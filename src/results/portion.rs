@@ -172,6 +172,9 @@ pub struct Totals {
     /// The answers that stay although their input is gone.
     #[serde(default)]
     pub orphans: u64,
+    /// The answers that pruning left, because their input was not found but may still exist.
+    #[serde(default)]
+    pub untraced: u64,
 }
 
 impl Totals {

@@ -172,3 +172,11 @@ fn the_interval_is_students_on_the_log_ratios() {
         assert!((found.as_f64().unwrap() - 2f64.powf(power)).abs() < 1e-9);
     }
 }
+
+#[test]
+fn two_runs_side_by_side_get_a_hint_and_shards_do_not() {
+    let sandbox = Sandbox::with(&[("d/a.in", crate::MINES)]);
+    sandbox.ok("for k in 1 2; do gridmatch solve d -o run$k && gridmatch solve d -o part$k --shard $k/2; done");
+    sandbox.ok("gridmatch report run1 run2").says("counted as one").says("gridmatch report run2 --baseline run1");
+    assert_eq!(sandbox.ok("gridmatch report part1 part2 && gridmatch report run1").stderr, "");
+}

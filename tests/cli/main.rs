@@ -10,6 +10,7 @@ mod judge;
 mod limits;
 mod manual;
 mod package;
+mod pruning;
 mod reading;
 mod report;
 mod resume;

@@ -36,12 +36,16 @@ fn only_what_is_new_changed_or_missing_is_solved() {
 fn a_flag_that_matters_has_everything_solved_again() {
     let sandbox = Sandbox::with(&[("d/1.in", MINES)]);
     sandbox.ok("gridmatch solve d -o o");
-    for flags in
-        ["--certify", "--clicks", "--no-timings", "--answer-ext ans", "--no-answers", "--in-place", "--repeat 2"]
-    {
+    for flags in ["--certify", "--clicks", "--no-timings", "--answer-ext ans", "--no-answers", "--in-place"] {
         assert_eq!(to_solve(&sandbox, flags), ["1.in"], "{flags}");
     }
     assert_eq!(to_solve(&sandbox, "--puzzle minesrev --cells '*:.'"), ["1.in"]);
+    sandbox.ok("gridmatch solve d -o o --repeat 2");
+    assert_eq!(to_solve(&sandbox, ""), ["1.in"]);
+    for flags in ["", "--dry-run"] {
+        let refused = format!("gridmatch solve d -o o --repeat 2 --resume {flags}");
+        sandbox.exits(2, &refused).says("--resume could keep none");
+    }
     sandbox.ok("gridmatch solve d -o o --clicks");
     assert!(to_solve(&sandbox, "--clicks").is_empty());
     sandbox.ok("rm o/1.clicks");
@@ -72,16 +76,13 @@ fn shards_resume_and_prune_their_own_shares() {
 }
 
 #[test]
-fn answers_whose_input_is_gone_are_counted_named_and_pruned() {
-    let sandbox = Sandbox::with(&[("d/a.in", MINES), ("d/b.in", MINES), ("d/x.in", MINES), ("e/c.in", MINES)]);
-    sandbox.zip("d/t.zip", &[("1.in", MINES), ("2.in", MINES)]);
-    sandbox.ok("gridmatch solve e -o o && gridmatch solve d -o o && rm d/b.in");
-    sandbox.zip("d/t.zip", &[("1.in", MINES)]);
-    sandbox.ok("gridmatch solve d -o o --exclude x.in").says("Left over: 2 answers whose input is gone; see --prune");
-    sandbox.ok("gridmatch verify d --answers o").says("o/b.out: this answer has no input");
-    sandbox.ok("gridmatch solve d -o o --exclude x.in --prune").says("Removed: 2 files");
-    assert_eq!(sandbox.answers("o"), ["a.out", "c.out", "t.zip/1.out", "x.out"]);
-    // A dataset that has moved has lost none of its inputs.
-    sandbox.ok("mv d moved; gridmatch solve moved -o o --exclude x.in --prune");
-    assert_eq!(sandbox.answers("o").len(), 4);
+fn a_run_without_an_input_leaves_the_earlier_one_alone() {
+    let sandbox = Sandbox::with(&[("d/a.in", MINES), ("e/README.md", "words")]);
+    sandbox.ok("gridmatch solve d -o o --repeat 1; cp -r o before; tar czf t.tgz e; mv t.tgz e; tar cf a.tar d");
+    for arguments in ["e/t.tgz", "e", "e --dry-run", "e --shard 1/2", "a.tar --exclude a.in --prune"] {
+        sandbox.exits(2, &format!("gridmatch solve {arguments} -o o")).says("no inputs found");
+        sandbox.ok("diff -r o before");
+    }
+    sandbox.ok("gridmatch solve e -o new; test ! -e new");
+    sandbox.ok("gridmatch solve e a.tar -o new").says("1 file, 2 cases, 0 failures, 2 skipped");
 }

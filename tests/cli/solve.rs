@@ -236,3 +236,16 @@ fn only_the_table_is_written_on_request_and_ids_stay_text() {
     assert_eq!(column("set_cells"), ["1", "2", "0", "1", "", "3"]);
     assert_eq!(column("puzzle"), ["minesrev", "minesrev", "minesrev", "minesrev", "", "skandi"]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_progress_bar_counts_files_while_a_run_is_repeated() {
+    let sandbox = Sandbox::with(&[("d/a.in", MINES), ("d/b.in", "?")]);
+    let run = "stty cols 100 rows 24; echo $$ > pid; exec gridmatch solve d --repeat 10000";
+    let is_counted = "grep -q '2 files, 1 failed' screen";
+    sandbox.ok(&format!(
+        "TERM=xterm script -qfc '{run}' screen > /dev/null &
+         for _ in $(seq 400); do sleep 0.05; {is_counted} && break; done
+         test ! -e outputs/results.csv && {is_counted}; code=$?; kill $(cat pid); wait; exit $code"
+    ));
+}

@@ -154,7 +154,8 @@ impl History {
             Event::Delete(input) | Event::LoseAnswer(input) => {
                 let path = if let Event::Delete(_) = event { self.input(input) } else { self.answer(input, "out") };
                 self.users_files.remove(&path);
-                let _ = fs::remove_file(path);
+                // An empty folder goes too, since only the clock could tell it from an unmounted disk.
+                let _ = fs::remove_file(&path).and_then(|()| fs::remove_dir(path.parent().unwrap()));
             }
             Event::Run { resume, prune } => self.run(resume, prune, Control::default()),
             Event::Interrupt { resume, kill, board } => self.interrupt(resume, kill, board),

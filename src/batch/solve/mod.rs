@@ -3,6 +3,7 @@
 //! The [`plan`] decides about each file, the [`work`] solves it, the [`store`] writes its answer, and the
 //! [`recorder`] adds its rows to the table.
 
+mod first_pass;
 mod options;
 mod orphans;
 mod places;
@@ -18,6 +19,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Instant, SystemTime};
 
+use first_pass::Pass;
 pub use options::SolveOptions;
 use plan::Plan;
 pub(crate) use plan::{Change, Removal};
@@ -39,21 +41,32 @@ use crate::results::{Failure, Observer, RunFile, RunFiles, RunRecord};
 ///
 /// # Errors
 ///
-/// If the run cannot be done: the folder is in use or cannot be written, or a file is in the way of the results.
+/// If the run cannot be done: there is no input, the options do not go together, the folder is in use or cannot be
+/// written, or a file is in the way of the results.
 pub fn solve(
     dataset: &Dataset,
     options: &SolveOptions,
     control: &Control,
     observe: &mut Observer,
 ) -> Result<RunRecord, Error> {
+    solve_watched(dataset, options, control, Observers { at_once: &mut |_| {}, with_times: observe })
+}
+
+/// Each is shown every portion. They differ only in a repeated run, which has its times at its very end.
+pub(crate) struct Observers<'a> {
+    pub(crate) at_once: &'a mut Observer<'a>,
+    pub(crate) with_times: &'a mut Observer<'a>,
+}
+
+pub(crate) fn solve_watched(
+    dataset: &Dataset,
+    options: &SolveOptions,
+    control: &Control,
+    observers: Observers,
+) -> Result<RunRecord, Error> {
     let (start, clock, shard) = (SystemTime::now(), Instant::now(), dataset.selection().shard);
-    let mut pipes = dataset
-        .entries()
-        .iter()
-        .filter(|input| options.repeat.is_some() && input.reason.is_input() && input.is_special());
-    if let Some(pipe) = pipes.next() {
-        return Err(Error::Settings(format!("--repeat cannot read {} again; save it to a file", pipe.name())));
-    }
+    options.check(dataset)?;
+    let first = first_pass::begin(dataset, control)?;
     let _lock = FolderLock::take(&options.output, &Shard::suffix(shard))?;
     let (files, mut run_files, removals) = prepare(dataset, options, false)?;
     migration::index_table(&options.output, shard, &mut run_files)?;
@@ -65,14 +78,15 @@ pub fn solve(
     run_files.begin(&files, &record, &removals)?;
 
     let plan = Arc::new(Plan::new(dataset, options, Arc::clone(&files), run_files.clone()));
+    orphans::note_roots(&plan);
     let yardstick = Yardstick::start();
-    let result = solve_and_publish(&plan, &mut run_files, control, &mut record, observe);
+    let result = solve_and_publish(&plan, first, &mut run_files, control, &mut record, observers);
     record.totals.removed += removals.len() as u64;
     record.yardstick_ns = yardstick.mean_ns();
     record.wall_ns = clock.elapsed().as_nanos() as u64;
     let saved = run_files.save(&files, &record);
     files.close(record.completed);
-    result.and(saved).and_then(|()| dataset.expect_some(record.totals.files, !record.completed)).map(|()| record)
+    result.and(saved).map(|()| record)
 }
 
 /// Looks at the output folder. Also returns the files of earlier runs that must go.
@@ -89,18 +103,30 @@ fn prepare(
     Ok((files, run_files, removals))
 }
 
-/// Goes through the dataset once, and then `repeats` more times for the inputs' times alone.
-fn run(plan: &Arc<Plan>, repeats: usize, control: &Control, collect: &mut Collector<Outcome>) -> Result<bool, Error> {
+/// Makes the `first` pass over the dataset, and then `repeats` more for the inputs' times alone.
+fn run(
+    plan: &Arc<Plan>,
+    first: Pass,
+    repeats: usize,
+    control: &Control,
+    collect: &mut Collector<Outcome>,
+) -> Result<bool, Error> {
     let (dataset, progress) = (plan.dataset.clone(), control.progress.clone());
     let solving = Solving::new(&dataset.selection().syntax, plan.options.extras());
     let work = Solve { plan: Arc::clone(plan), solving, progress: progress.clone() };
-    let passes = (0..=repeats).flat_map(move |pass| dataset.stream(&progress).map(move |file| (pass, file)));
+    let later = (1..=repeats).flat_map(move |pass| dataset.stream(&progress).map(move |file| (pass, file)));
+    let passes = first.map(|file| (0, file)).chain(later);
     // A tar's members are not known beforehand, so their answers' names are compared here, in the archive's order.
     let (plan, mut streamed) = (Arc::clone(plan), HashSet::new());
     let job = move |(pass, (place, entry)): (usize, (usize, Entry))| {
         let is_streamed = pass == 0 && entry.is_member() && plan.dataset.entries()[place].is_unopened();
         let has_answer = is_streamed && plan.options.answers && entry.reason.is_input_of_any_shard();
         let is_repeated = has_answer && !streamed.insert(plan.places.key(&entry)) && entry.reason.is_input();
+        if plan.options.prune && entry.is_member() && entry.reason.is_answer() {
+            // Under other settings it may have been an input, and a member that is not marked counts as gone.
+            let place = plan.places.of(&plan.files, &entry);
+            place.ledger.mark_input(&place.input);
+        }
         (pass == 0 || entry.reason.is_input()).then_some(Job { place, entry, pass, is_repeated })
     };
     pipeline::run(work, passes.filter_map(job), control, collect)
@@ -108,24 +134,29 @@ fn run(plan: &Arc<Plan>, repeats: usize, control: &Control, collect: &mut Collec
 
 fn solve_and_publish(
     plan: &Arc<Plan>,
+    first: Pass,
     run_files: &mut RunFiles,
     control: &Control,
     record: &mut RunRecord,
-    observe: &mut Observer,
+    Observers { at_once, with_times }: Observers,
 ) -> Result<(), Error> {
     let table_path = run_files.path(RunFile::Results);
     let (table_error, mut recorder) = (Error::output(&table_path), Recorder::new(plan, run_files.new_table()?));
+    let is_shown = |it: &Outcome| it.pass == 0 && it.ending.as_ref().is_none_or(|ending| ending.reason.is_input());
     let mut add = |recorder: &mut Recorder, outcome: Outcome, has_gaps| {
-        if outcome.ending.as_ref().is_none_or(|ending| ending.reason.is_input()) {
-            observe(&outcome.portion);
+        if is_shown(&outcome) {
+            with_times(&outcome.portion);
         }
         recorder.add(outcome, has_gaps).map_err(&table_error)
     };
     let (mut passes, mut has_failed) = (record.repeat.map(|_| Passes::default()), false);
-    let completed = run(plan, record.repeat.unwrap_or(0), control, &mut |outcomes| {
+    let completed = run(plan, first, record.repeat.unwrap_or(0), control, &mut |outcomes| {
         let mut fatal = Ok(());
         for mut outcome in outcomes {
             fatal = fatal.and(outcome.portion.take_fatal());
+            if is_shown(&outcome) {
+                at_once(&outcome.portion);
+            }
             match &mut passes {
                 Some(passes) => passes.add(outcome),
                 None => add(&mut recorder, outcome, has_failed || control.is_stopped())?,
@@ -169,15 +200,15 @@ pub(crate) fn dry_run(
     control: &Control,
     show: &mut dyn FnMut(Planned),
 ) -> Result<(), Error> {
+    options.check(dataset)?;
+    let first = first_pass::begin(dataset, control)?;
     let (files, run_files, removals) = prepare(dataset, options, true)?;
     removals.into_iter().for_each(|path| show(Planned::Change(Change::Remove(path, Removal::EarlierRun))));
     let (plan, mut broken) = (Arc::new(Plan::new(dataset, options, files, run_files)), Vec::new());
-    let mut inputs = 0;
-    run(&plan, 0, control, &mut |outcomes| {
+    run(&plan, first, 0, control, &mut |outcomes| {
         for Outcome { portion, ending, .. } in outcomes {
             portion.failures.iter().for_each(|failure| show(Planned::Fail(&portion.file, failure)));
             let Some(ending) = ending else { continue };
-            inputs += u64::from(ending.reason.is_input());
             match ending.reason {
                 reason if !reason.is_input() => show(Planned::Skip(&portion.file, reason)),
                 _ if ending.is_kept => show(Planned::Keep(&portion.file)),
@@ -190,5 +221,5 @@ pub(crate) fn dry_run(
         Ok(())
     })?;
     orphans::settle(&plan, &broken)?.into_iter().for_each(|change| show(Planned::Change(change)));
-    dataset.expect_some(inputs, false)
+    Ok(())
 }

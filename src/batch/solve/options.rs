@@ -4,7 +4,8 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use crate::batch::cases::Extras;
-use crate::dataset::Selection;
+use crate::dataset::{Dataset, Selection};
+use crate::error::Error;
 use crate::results::rows::Style;
 
 /// How to [`solve`](crate::batch::solve) a dataset. Start from [`new`](Self::new), and set the fields that differ.
@@ -19,7 +20,7 @@ pub struct SolveOptions {
     pub in_place: bool,
     /// Replace a wrong answer that gridmatch did not write, and a table that has been edited.
     pub overwrite: bool,
-    /// Solve only the inputs that are new, changed or unfinished.
+    /// Solve only the inputs that are new, changed or unfinished. It cannot go with `repeat`.
     pub resume: bool,
     /// Remove gridmatch's own answers whose input is gone.
     pub prune: bool,
@@ -51,6 +52,19 @@ impl SolveOptions {
             repeat: None,
             arguments: Vec::new(),
         }
+    }
+
+    /// Says why, if a repeated run cannot be made.
+    pub(super) fn check(&self, dataset: &Dataset) -> Result<(), Error> {
+        let pipe = || dataset.entries().iter().find(|input| input.reason.is_input() && input.is_special());
+        let cause = match self.repeat {
+            Some(_) if self.resume => {
+                Some("--repeat times every input afresh, so --resume could keep none; leave one of them out".into())
+            }
+            Some(_) => pipe().map(|pipe| format!("--repeat cannot read {} again; save it to a file", pipe.name())),
+            None => None,
+        };
+        cause.map_or(Ok(()), |cause| Err(Error::Settings(cause)))
     }
 
     pub(super) fn extras(&self) -> Extras {

@@ -102,15 +102,18 @@ impl Places {
             None if path.starts_with(named) && path.is_absolute() == named.is_absolute() => named,
             None => path.parent().unwrap_or(named),
         };
-        let find_home = || (files.ledgers.of(home), paths::way(&paths::real(home), &paths::real(named)).into());
+        let find_home = || {
+            let ledger = files.ledgers.of(home);
+            let way = ledger.way_to(named).into();
+            (ledger, way)
+        };
         let (ledger, way) =
             lock(&self.homes).entry([home, named].map(digest::of_path)).or_insert_with(find_home).clone();
         let above = self.output.is_none().then(|| files.ledgers.above(folder_of(&path), Some(&ledger)));
-        let real = || paths::real(folder_of(&input.path)).join(input.path.file_name().unwrap_or_default());
         let others = above
             .iter()
             .flat_map(|above| &above.ledgers)
-            .map(|other| (Arc::clone(other), paths::way(&other.folder, &real())))
+            .map(|other| (Arc::clone(other), paths::way(&other.folder, &paths::in_real_folder(&input.path))))
             .collect();
         let answer = if self.output.is_some() { path } else { path.strip_prefix(home).unwrap_or(&path).into() };
         Place { ledger, input: paths::join(&way, paths::below(&input.path, named)), answer, others }

@@ -46,6 +46,8 @@ pub(crate) enum Change {
     Remove(PathBuf, Removal),
     /// An answer whose input is gone stays.
     Orphan(PathBuf),
+    /// An answer stays in spite of `prune`, because its input was not found but may still exist.
+    Untraced(PathBuf),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,7 +90,7 @@ impl Plan {
     }
 
     pub(super) fn step(&self, input: &Entry, place: &Place) -> Step {
-        place.ledger.mark_input(&place.input);
+        let is_listed = !place.ledger.mark_input(&place.input).is_empty();
         let is_this_shards = || self.dataset.selection().shard.is_none_or(|shard| shard.has(&input.relative()));
         let was_solved = || place.claims().iter().any(|(ledger, claim)| self.files.holds(ledger, claim));
         if input.reason == Reason::NoPuzzle && is_this_shards() && was_solved() {
@@ -104,18 +106,34 @@ impl Plan {
         } else if let Some(fault) = self.options.answers.then(|| self.places.check(input, place).err()).flatten() {
             return Step::Fail(fault);
         }
-        let is_resuming = self.options.resume && self.options.repeat.is_none();
-        let earlier = is_resuming.then(|| self.earlier().get(digest::of_path(&input.path))).flatten();
+        let keep = |finished| {
+            if !is_listed {
+                self.follow_move(input, place);
+            }
+            Step::Keep(finished)
+        };
+        let earlier = self.options.resume.then(|| self.earlier().get(digest::of_path(&input.path))).flatten();
         let earlier = earlier.filter(|it| it.answered.by_digests != 0);
         if let Some(earlier) = earlier.filter(|earlier| self.stamps_hold(earlier, input, place)) {
-            return unchanged(earlier, input).map_or_else(|| Step::Solve(self.answers(input, place)), Step::Keep);
+            return unchanged(earlier, input).map_or_else(|| Step::Solve(self.answers(input, place)), keep);
         }
         let answers = self.answers(input, place);
         let kept = earlier.zip(answers.as_ref().ok()).and_then(|(mut earlier, answers)| {
             let before = std::mem::replace(&mut earlier.answered, self.answered(answers));
             (before.by_digests == earlier.answered.by_digests).then(|| unchanged(earlier, input))?
         });
-        kept.map_or(Step::Solve(answers), Step::Keep)
+        kept.map_or(Step::Solve(answers), keep)
+    }
+
+    /// Gives the claims on a kept input's answers the input's present path, after either folder has moved.
+    fn follow_move(&self, input: &Entry, place: &Place) {
+        let names = self.names(input, place);
+        for claim in names.iter().flatten().flat_map(|name| place.ledger.on(name)) {
+            if claim.is_answer() && self.files.holds(&place.ledger, &claim) {
+                // A claim with the old path still says whose the file is.
+                let _ = self.files.renew(&place.ledger, &Claim { input: place.input.as_path().into(), ..claim });
+            }
+        }
     }
 
     /// The names of an input's answer, and of its moves.
@@ -163,6 +181,11 @@ impl Plan {
     /// The claims on the files that mislead once an input has changed or failed.
     pub(super) fn answers_of<'a>(&self, input: &Entry, place: &'a Place) -> Vec<(&'a Ledger, Claim<'a>)> {
         let mut claims = place.claims();
+        // Nothing is known about an input that is out of reach, such as behind a link to a disk that is not mounted.
+        let is_out_of_reach = || input.path.metadata().is_err_and(|it| it.kind() != io::ErrorKind::NotADirectory);
+        if input.why_unreadable().is_some() && is_out_of_reach() {
+            claims.clear();
+        }
         // A file that is no input, or cannot be read, has no place of its own. A real input may have the same.
         if input.reason.is_input() && input.why_unreadable().is_none() && self.options.answers {
             claims.extend(place.displaced());

@@ -63,8 +63,7 @@ impl<'a> Recorder<'a> {
         } else if ending.is_kept {
             self.keep(ending.finished)?;
         } else {
-            let mut finished = ending.finished;
-            (finished.cases, finished.failures, finished.bytes) = (sums.cases, sums.failures, sums.bytes);
+            let mut finished = ending.finished.with_sums(&sums);
             // A failure is told again by every run, so that none ends well while an input is bad.
             finished.answered = if sums.failures > 0 { Answered::default() } else { finished.answered };
             self.table.finish_input(finished);
@@ -79,6 +78,7 @@ impl<'a> Recorder<'a> {
                 Change::Replace(_, other_input) => self.totals.replaced += u64::from(other_input.is_some()),
                 Change::Remove(..) => self.totals.removed += 1,
                 Change::Orphan(_) => self.totals.orphans += 1,
+                Change::Untraced(_) => self.totals.untraced += 1,
             }
         }
     }
@@ -115,9 +115,7 @@ impl<'a> Recorder<'a> {
             self.ended.push(input);
             return self.table.undo_input().and_then(|()| self.keep_unchecked(earlier));
         }
-        let mut finished = Finished::default();
-        (finished.cases, finished.failures, finished.bytes) = (sums.cases, sums.failures, sums.bytes);
-        self.add_sums(0, &finished);
+        self.add_sums(0, &Finished::default().with_sums(&sums));
         self.table.leave_input();
         Ok(())
     }
