@@ -73,6 +73,19 @@ pub(crate) fn way(from: &Path, to: &Path) -> PathBuf {
     from.components().skip(shared).map(|_| Component::ParentDir).chain(to.components().skip(shared)).collect()
 }
 
+/// The deepest folder that all the files lie in, as the first one's path spells it. Empty if there is none.
+pub(crate) fn shared_folder(files: impl IntoIterator<Item = impl AsRef<Path>>) -> PathBuf {
+    let mut files = files.into_iter().peekable();
+    let mut shared = files.peek().map_or(PathBuf::new(), |first| first.as_ref().into());
+    for file in files {
+        let folder = file.as_ref().parent().unwrap_or(Path::new(""));
+        while !folder.starts_with(&shared) {
+            shared = shared.parent().map_or(PathBuf::new(), Into::into);
+        }
+    }
+    shared
+}
+
 /// Sorting by this key gives the order of a walk: folder by folder, with 2 before 10. No two paths share a key.
 pub(crate) fn natural_key(path: &Path) -> Box<[u8]> {
     let mut key = Vec::with_capacity(64);
@@ -96,6 +109,13 @@ pub(crate) fn natural_key(path: &Path) -> Box<[u8]> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn files_share_whole_folders_only() {
+        let shared = |files: &[&str]| display(&shared_folder(files));
+        assert_eq!([shared(&[]), shared(&["a/1", "ab/1"]), shared(&["/a/1", "a/1"])], [""; 3]);
+        assert_eq!([shared(&["./a/1"]), shared(&["./a/b/1", "./a/b"]), shared(&["/a/1", "/b"])], ["./a", "./a", "/"]);
+    }
 
     #[test]
     fn numbers_sort_by_value() {

@@ -9,11 +9,11 @@ use super::migration;
 use super::stream::{Output, print};
 use crate::dataset::Progress;
 use crate::error::Error;
-use crate::format::{self, decimal};
+use crate::format;
 use crate::grid::Grid;
-use crate::output::{Claim, Files, FolderLock, Found, Ledger, Pending};
+use crate::output::{Claim, Files, FolderLock, Found, Ledger, NewFile, Pending};
 use crate::pipeline::{self, Control, Opened, Stop, Work};
-use crate::puzzle::{Puzzle, Recipe, Test};
+use crate::puzzle::{Puzzle, Recipe, Test, write_count};
 use crate::results::{Failure, Observer, Portion, Totals};
 use crate::threads::lock;
 use crate::{digest, paths};
@@ -123,15 +123,6 @@ pub(crate) fn generate_stream(
         .map(drop)
 }
 
-/// A file that is ready to be written.
-#[derive(Clone, Debug)]
-pub(crate) struct NewFile {
-    /// Its path below the folder.
-    pub(crate) name: PathBuf,
-    pub(crate) content: Vec<u8>,
-    pub(crate) is_executable: bool,
-}
-
 /// Writes all the files into a folder, or none if a different file that gridmatch does not own is in the way.
 pub(crate) fn write_files(folder: &Path, new_files: &[NewFile], overwrite: bool) -> Result<(), Error> {
     let files = Files::new("", false);
@@ -195,7 +186,8 @@ impl Work for Generator {
     fn open(&self, &file: &usize) -> Opened<Self> {
         let per_batch = match &self.generated {
             Generated::Series { parts, files, .. } => {
-                BATCH_BYTES / (parts[file / files].1.rows * parts[file / files].1.cols + 64) as u64 + 1
+                let Recipe { rows, cols, .. } = parts[file / files].1;
+                BATCH_BYTES / (rows * cols + 64) as u64 + 1
             }
             Generated::Suite(_) => u64::MAX,
         };
@@ -218,8 +210,8 @@ impl Work for Generator {
     fn process(&self, &file: &usize, (): &mut (), (cases, text): &mut Self::Batch, _: &Stop) {
         text.clear();
         let (total, symbols) = (self.generated.cases(file), self.puzzle.symbols());
-        if cases.start == 0 && (total > 1 || self.puzzle.limits().is_some_and(|limits| limits.cases.is_some())) {
-            decimal::push(text, total, b'\n');
+        if cases.start == 0 {
+            write_count(self.puzzle, total, text);
         }
         for case in cases.clone() {
             match &self.generated {

@@ -68,13 +68,12 @@ pub(super) fn take_over_answers(folder: &Path, files: &Files, run_files: &RunFil
 
 /// How many leading folders all of a table's inputs share.
 fn shared_depth(folder: &Path, shard: Option<Shard>) -> usize {
-    let mut shared = None::<PathBuf>;
+    let mut inputs = Vec::new();
     let _ = for_each_input(folder, shard, |input, _| {
-        let shared = shared.get_or_insert_with(|| input.parent().unwrap_or(input).into());
-        while !input.starts_with(&shared) && shared.pop() {}
+        inputs.push(input.to_path_buf());
         Ok(())
     });
-    shared.map_or(0, |shared| shared.iter().count())
+    paths::shared_folder(inputs).iter().count()
 }
 
 fn adopt(

@@ -31,7 +31,7 @@ pub(crate) mod stream;
 pub(crate) mod validate;
 pub(crate) mod verify;
 
-pub(crate) use generate::{NewFile, write_files};
+pub(crate) use generate::write_files;
 pub use solve::{SolveOptions, solve};
 pub use stream::solve_stream;
 pub use verify::verify;

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use super::generate::{NewFile, write_with};
+use super::generate::write_with;
 use crate::error::Error;
-use crate::output::Files;
+use crate::output::{Files, NewFile};
 
 /// The Kattis tools refuse a package that has a hidden file. So between runs a package's ledger has this name.
 const RESTING_LEDGER: &str = "gridmatch-ledger";

@@ -9,11 +9,8 @@ use crate::digest;
 use crate::error::Error;
 use crate::format::Fault;
 use crate::pipeline::{self, Control};
-use crate::puzzle::{self, Puzzle};
+use crate::puzzle::{self, MOST_BYTES, Puzzle};
 use crate::results::{Failure, Portion, Totals};
-
-/// More than any judge allows.
-const MOST_BYTES: u64 = 1 << 22;
 
 /// Checks each input with [`puzzle::validate`], within `subtask` or else the subtask that its folder names. `observe`
 /// is also told which earlier input, if any, has the same text.
@@ -58,10 +55,7 @@ fn check(entry: &Entry, puzzles: &[&dyn Puzzle], subtask: Option<usize>, progres
     let mut text = Vec::with_capacity(1 << 18);
     entry.open(Some(progress))?.take(MOST_BYTES).read_to_end(&mut text)?;
     let (puzzle, _) = puzzle::validate(&text[..], puzzles, subtask)?;
-    let subtasks = 1..=puzzle.limits().map_or(0, |limits| limits.subtasks.len());
-    if let Some(named) =
-        subtask.is_none().then(|| puzzle::subtask_of_folder(&entry.path)).flatten().filter(|it| subtasks.contains(it))
-    {
+    if let Some(named) = subtask.is_none().then(|| puzzle::subtask_of_folder(puzzle, &entry.path)).flatten() {
         puzzle::validate(&text[..], puzzles, Some(named))?;
     }
     Ok(digest::of_bytes(&text))

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 pub(super) use crate::judge::protocols::JUDGE_FAILURE;
 use crate::judge::protocols::{self, Protocol, Reply};
 
-use super::flags::WhichPuzzle;
-use super::kit::one_of;
+use super::flags::{WhichPuzzle, one_of};
 use super::terminal;
 
 const EXAMPLES: &str = "\
@@ -64,8 +63,9 @@ pub(super) fn run(args: &Args) -> u8 {
     match terminal::print(reply.stdout.iter().map(|line| format!("{line}\n")).collect::<String>()) {
         Ok(()) => reply.code,
         Err(error) => {
-            terminal::note(&format!("FAIL {error:#}"));
-            JUDGE_FAILURE
+            let reply = Reply::failure(&format!("{error:#}"));
+            reply.stderr.iter().for_each(|line| terminal::note(line));
+            reply.code
         }
     }
 }

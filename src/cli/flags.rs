@@ -7,14 +7,48 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::batch::{Control, Dataset, Error, Selection};
+use crate::format::decoded;
 use crate::input::{Bytes, Cells, Syntax};
 use crate::puzzle::Puzzle;
 use crate::{paths, puzzles};
 
 pub(super) const DEFAULT_INPUTS: &str = "inputs";
+pub(super) const DEFAULT_OUTPUTS: &str = "outputs";
+pub(super) const MOST_THREADS: i64 = 4096;
+
+/// Whether a path stands for stdin or stdout.
+pub(super) fn is_dash(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// Opens a file, or stdin for `-`.
+pub(super) fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
+    Ok(if is_dash(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
+/// Parses the name of an item in a list, and gives its place there.
+fn place_in<T: ?Sized + Sync>(
+    list: &'static [&'static T],
+    name: fn(&T) -> &'static str,
+) -> impl TypedValueParser<Value = usize> {
+    let names = PossibleValuesParser::new(list.iter().map(|item| name(item)));
+    names.map(move |chosen| list.iter().position(|item| name(item) == chosen).expect("clap takes only these names"))
+}
+
+/// Parses the name of an item in a list.
+pub(super) fn one_of<T: ?Sized + Sync>(
+    list: &'static [&'static T],
+    name: fn(&T) -> &'static str,
+) -> impl TypedValueParser<Value = &'static T> {
+    place_in(list, name).map(|place| list[place])
+}
+
+/// Parses a count from 1 to `most`.
+pub(super) fn count_up_to(most: i64) -> impl TypedValueParser<Value = NonZero<usize>> {
+    clap::value_parser!(u16).range(1..=most).try_map(|count| NonZero::try_from(usize::from(count)))
+}
 
 /// A puzzle by its place in the registry.
 #[derive(Clone, Copy)]
@@ -22,8 +56,7 @@ pub(super) struct PuzzleName(usize);
 
 impl PuzzleName {
     pub(super) fn parser() -> impl TypedValueParser<Value = Self> {
-        let names = || puzzles::ALL.iter().map(|puzzle| puzzle.name());
-        PossibleValuesParser::new(names()).map(move |name| Self(names().position(|it| it == name).unwrap_or(0)))
+        place_in(puzzles::ALL, Puzzle::name).map(Self)
     }
 
     pub(super) fn puzzle(self) -> &'static dyn Puzzle {
@@ -90,7 +123,7 @@ impl Finding {
 
     /// Whether the paths ask for standard input.
     pub(super) fn is_stdin(&self, paths: &[PathBuf]) -> Result<bool> {
-        let has_dash = paths.iter().any(|path| path == Path::new("-"));
+        let has_dash = paths.iter().any(|path| is_dash(path));
         if has_dash && (paths.len() > 1 || self.has_list()) {
             bail!("`-` reads standard input and cannot be mixed with other paths; run them apart");
         }
@@ -112,10 +145,8 @@ impl Finding {
 
 /// The paths stand on lines of their own, or end with zeros as `find -print0` writes them.
 fn listed_paths(list: &Path) -> io::Result<Vec<PathBuf>> {
-    let source: Box<dyn Read> =
-        if list == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(list)?) };
     let mut text = Vec::new();
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source).read_to_end(&mut text)?;
+    decoded(open(list)?).read_to_end(&mut text)?;
     let ends: &[u8] = if text.contains(&0) { b"\0" } else { b"\r\n" };
     Ok(text.split(|byte| ends.contains(byte)).filter(|path| !path.is_empty()).map(paths::from_bytes).collect())
 }
@@ -154,8 +185,7 @@ pub(super) fn stdin() -> Result<Bytes> {
 
 /// Parses the name of a folder to write to.
 pub(super) fn folder() -> impl TypedValueParser<Value = PathBuf> {
-    let is_dash = |path: &PathBuf| path == Path::new("-");
-    PathBufValueParser::new().try_map(move |path| {
+    PathBufValueParser::new().try_map(|path| {
         if is_dash(&path) { Err("it must name a folder; for one called -, write ./-") } else { Ok(path) }
     })
 }
@@ -176,8 +206,8 @@ impl AnswerExtension {
 #[derive(clap::Args)]
 pub(super) struct Running {
     /// The number of threads [default: every core]
-    #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
-    threads: Option<u16>,
+    #[arg(short = 'j', long, value_name = "N", value_parser = count_up_to(MOST_THREADS))]
+    pub(super) threads: Option<NonZero<usize>>,
     /// Print only what is wrong
     #[arg(short, long)]
     pub(super) quiet: bool,
@@ -185,6 +215,6 @@ pub(super) struct Running {
 
 impl Running {
     pub(super) fn control(&self) -> Control {
-        Control { threads: self.threads.and_then(|threads| NonZero::new(threads.into())), ..Control::default() }
+        Control { threads: self.threads, ..Control::default() }
     }
 }

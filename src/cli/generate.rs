@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use crate::grid::MAX_CELLS;
 use crate::puzzle::{Family, Puzzle, Recipe};
-use crate::puzzles;
-use crate::report::count_of;
+use crate::report::{count_of, first_of};
+use crate::{paths, puzzles};
 use anyhow::{Context, Result, bail};
 
 use super::flags::{PuzzleName, Running};
@@ -140,8 +140,7 @@ pub(super) fn run(args: Args, signals: &Signals) -> Result<u8> {
         terminal::say(&format!("{files} in {}{}", folder.display(), removed.unwrap_or_default()))?;
     }
     if !left.is_empty() {
-        let mut names: Vec<_> = left.iter().take(NAMED).map(|path| path.to_string_lossy()).collect();
-        names.extend((left.len() > NAMED).then(|| "…".into()));
+        let names = first_of(left.iter().map(|path| paths::display(path)).collect(), NAMED);
         let (count, names) = (count_of(left.len() as u64, "file"), names.join(", "));
         terminal::complain(&format!("left over from an earlier set: {count} ({names}); --prune removes them"));
     }

@@ -9,7 +9,7 @@ use crate::judge::standing::{ENOUGH_TIMEOUTS, Standing, TestSet};
 use crate::report::Standings;
 use anyhow::{Result, bail};
 
-use super::flags::WhichPuzzle;
+use super::flags::{self, WhichPuzzle};
 use super::kit::{self, Limits};
 use super::{FAILURE, SUCCESS, Signals, terminal};
 
@@ -42,8 +42,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// The programs that run at once [default: one for each core]
-    #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
-    threads: Option<u16>,
+    #[arg(short = 'j', long, value_name = "N", value_parser = flags::count_up_to(flags::MOST_THREADS))]
+    threads: Option<NonZero<usize>>,
     #[command(flatten)]
     which: WhichPuzzle,
 }
@@ -56,7 +56,7 @@ pub(super) fn run(args: &Args, signals: &Signals) -> Result<u8> {
         |path: &Path| terminal::note(&format!("{}: skipped: no executable, and in no known language", path.display()));
     let solutions = find_solutions(&args.solutions, skipped)?;
     let dataset = kit::find(&args.tests, &args.which)?;
-    let runner = Runner::new(signals.defer())?;
+    let runner = Runner::new(signals.control(args.threads))?;
     let inputs = dataset.inputs().map(|input| (input.name(), input.open(None)));
     let tests = TestSet::load(&runner, inputs, &args.which.syntax());
     kit::unless_stopped(tests.map_err(Into::into).and_then(|tests| judge(args, tests, &solutions)))
@@ -64,11 +64,10 @@ pub(super) fn run(args: &Args, signals: &Signals) -> Result<u8> {
 
 fn judge(args: &Args, mut tests: TestSet, solutions: &[Solution]) -> Result<u8> {
     args.limits.apply(&mut tests.allowance.time, &mut tests.allowance.memory);
-    tests.threads = args.threads.and_then(|threads| NonZero::new(threads.into())).unwrap_or(tests.threads);
     tests.runs_all = args.all;
 
     // The table makes way for a file that goes to stdout.
-    let is_stdout_taken = [&args.csv, &args.html].into_iter().flatten().any(|path| path == Path::new("-"));
+    let is_stdout_taken = [&args.csv, &args.html].into_iter().flatten().any(|path| flags::is_dash(path));
     let mut printed = Ok(());
     let mut print = |text: &str| match is_stdout_taken {
         true => text.lines().for_each(terminal::note),

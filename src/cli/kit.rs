@@ -3,11 +3,10 @@
 use std::path::Path;
 use std::time::Duration;
 
-use crate::batch::{Dataset, NewFile, Selection, write_files};
+use crate::batch::{Dataset, Selection, write_files};
 use crate::judge::Error;
-use crate::output::folder_of;
+use crate::output::{NewFile, folder_of};
 use anyhow::{Context, Result};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::TROUBLE;
 use super::flags::{self, WhichPuzzle};
@@ -35,15 +34,6 @@ pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
     Ok(Duration::from_millis(milliseconds.round() as u64))
 }
 
-/// Parses the name of an item in a list.
-pub(super) fn one_of<T: ?Sized + Sync>(
-    list: &'static [&'static T],
-    name: fn(&T) -> &'static str,
-) -> impl TypedValueParser<Value = &'static T> {
-    let names = PossibleValuesParser::new(list.iter().map(|item| name(item)));
-    names.map(move |chosen| *list.iter().find(|item| name(item) == chosen).expect("clap takes only these names"))
-}
-
 /// The inputs at or below one path.
 pub(super) fn find(path: &Path, which: &WhichPuzzle) -> Result<Dataset> {
     flags::find(Selection { syntax: which.syntax(), ..Selection::new([path], which.puzzles()) })
@@ -56,6 +46,6 @@ pub(super) fn unless_stopped(result: Result<u8>) -> Result<u8> {
 
 /// Writes one file, which replaces only what gridmatch wrote and nobody has changed.
 pub(super) fn write_file(path: &Path, content: Vec<u8>, overwrite: bool) -> Result<()> {
-    let name = path.file_name().with_context(|| format!("{} names no file", path.display()))?.into();
-    Ok(write_files(folder_of(path), &[NewFile { name, content, is_executable: false }], overwrite)?)
+    let name = path.file_name().with_context(|| format!("{} names no file", path.display()))?;
+    Ok(write_files(folder_of(path), &[NewFile::new(name, content)], overwrite)?)
 }

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
+use crate::batch::Selection;
 use crate::batch::package::write_package;
-use crate::batch::{NewFile, Selection};
-use crate::judge::packages::{self, Contents, File, Layout};
+use crate::judge::packages::{self, Contents, Layout};
 use crate::report::count_of;
 use anyhow::Result;
 
-use super::flags::{self, PuzzleName};
-use super::kit::{self, Limits, one_of};
+use super::flags::{self, PuzzleName, one_of};
+use super::kit::{self, Limits};
 use super::{SUCCESS, Signals, terminal};
 
 const AFTER_HELP: &str = "\
@@ -67,8 +67,7 @@ pub(super) fn run(args: &Args, signals: &Signals) -> Result<u8> {
     if crate::paths::has_extension(&args.output, "zip") {
         kit::write_file(&args.output, packages::zip(&files), args.overwrite)?;
     } else {
-        let new = |File { name, content, is_executable }| NewFile { name: name.into(), content, is_executable };
-        write_package(&args.output, &files.into_iter().map(new).collect::<Vec<_>>(), args.overwrite)?;
+        write_package(&args.output, &files, args.overwrite)?;
     }
     let (samples, tests) = contents.counts();
     let (samples, tests) = (count_of(samples as u64, "sample"), count_of(tests as u64, "test"));

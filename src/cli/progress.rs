@@ -63,7 +63,7 @@ pub(super) fn find(selection: Selection, running: &Running) -> Result<Dataset> {
         bar.tick();
     };
     let _bar = Bar::start(running, "{spinner:.cyan} looking for inputs: {msg}", || update);
-    flags::explain(selection, |selection| Dataset::find_counting(selection, running.control().threads, &found))
+    flags::explain(selection, |selection| Dataset::find_counting(selection, running.threads, &found))
 }
 
 /// A run in progress.
@@ -86,8 +86,7 @@ impl Progress {
 
     /// `total` gives the bytes of the whole run.
     pub(super) fn start(total: impl FnOnce() -> u64 + Send + 'static, running: &Running, signals: &Signals) -> Self {
-        let (control, counts) =
-            (Control { stop: signals.defer(), ..running.control() }, Arc::<[AtomicU64; 2]>::default());
+        let (control, counts) = (signals.control(running.threads), Arc::<[AtomicU64; 2]>::default());
         let (done, shown) = (Arc::clone(&control.progress), Arc::clone(&counts));
         let template = "{percent:>3}% {wide_bar:.cyan/dim} {msg} {decimal_bytes_per_sec:>11} {eta:>3} left";
         let bar = Bar::start(running, template, move || {

@@ -1,11 +1,12 @@
 //! `gridmatch report`.
 
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::report::{LoadError, Report};
 use anyhow::{Result, bail};
 
+use super::flags::{DEFAULT_OUTPUTS, is_dash};
 use super::{FAILURE, SUCCESS, terminal};
 
 const EXAMPLES: &str = "\
@@ -19,7 +20,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     /// Output folders or results tables, taken as one run
-    #[arg(value_name = "RUN", default_value = "outputs")]
+    #[arg(value_name = "RUN", default_value = DEFAULT_OUTPUTS)]
     runs: Vec<PathBuf>,
     /// Compare with this earlier run, and fail if an answer changed
     #[arg(long, value_name = "RUN")]
@@ -49,7 +50,7 @@ pub(super) fn run(args: &Args) -> Result<u8> {
         (&args.markdown, Report::to_markdown),
         (&args.json, Report::to_json),
     ];
-    let on_stdout = forms.iter().filter(|(path, _)| path.as_deref() == Some(Path::new("-"))).count();
+    let on_stdout = forms.iter().filter(|(path, _)| path.as_deref().is_some_and(is_dash)).count();
     if on_stdout > 1 {
         bail!("only one of --html, --markdown and --json can be `-`");
     }

@@ -1,6 +1,5 @@
 //! `gridmatch show`.
 
-use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -54,7 +53,7 @@ fn crop(text: &str) -> Result<(Range<usize>, Range<usize>), &'static str> {
 }
 
 pub(super) fn run(args: &Args) -> Result<u8> {
-    let input: Box<dyn Read> = if args.file == Path::new("-") {
+    let input: Box<dyn Read> = if flags::is_dash(&args.file) {
         flags::stdin()?.into_reader()
     } else {
         let dataset = kit::find(&args.file, &args.which)?;
@@ -88,11 +87,8 @@ pub(super) fn run(args: &Args) -> Result<u8> {
 }
 
 fn open_answer(path: &Path, input: &Path) -> Result<Words> {
-    if path != Path::new("-") {
-        Ok(Words::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?, false))
-    } else if input == path {
-        bail!("the input and the answer cannot both come from stdin")
-    } else {
-        Ok(Words::new(io::stdin(), false))
+    if flags::is_dash(path) && flags::is_dash(input) {
+        bail!("the input and the answer cannot both come from stdin");
     }
+    Ok(Words::new(flags::open(path).with_context(|| format!("cannot read {}", path.display()))?, false))
 }

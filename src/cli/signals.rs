@@ -1,8 +1,11 @@
 //! Ctrl-C, SIGTERM and SIGHUP. They end the process at once, unless a command has files to put in order first.
 
 use std::ffi::c_int;
+use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Once};
+
+use crate::batch::Control;
 
 /// The number of the first signal, or 0.
 static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
@@ -15,6 +18,11 @@ impl Signals {
         static HANDLED: Once = Once::new();
         HANDLED.call_once(handle);
         Arc::clone(&RECEIVED)
+    }
+
+    /// Defers signals, and returns the control of a run that they stop.
+    pub(super) fn control(&self, threads: Option<NonZero<usize>>) -> Control {
+        Control { threads, stop: self.defer(), ..Control::default() }
     }
 
     pub(super) fn received() -> Option<c_int> {

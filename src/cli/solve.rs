@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::flags::{self, AnswerExtension, DEFAULT_INPUTS, Finding, Records, Running};
+use super::flags::{self, AnswerExtension, DEFAULT_INPUTS, DEFAULT_OUTPUTS, Finding, Records, Running};
 use super::progress::{self, Progress};
 use super::{FAILURE, SUCCESS, Signals, terminal};
 use crate::batch::solve::{Change, Observers, Planned, Removal, dry_run, solve_watched};
@@ -70,8 +70,8 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "repeat")]
     no_timings: bool,
     /// Time each case N times, and keep the median
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
-    repeat: Option<u16>,
+    #[arg(long, value_name = "N", value_parser = flags::count_up_to(10_000))]
+    repeat: Option<NonZero<usize>>,
     /// Take share K of N of the files
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
@@ -88,7 +88,7 @@ pub(super) fn run(args: Args, arguments: &[OsString], signals: &Signals) -> Resu
     let mut selection = args.extension.apply(args.finding.selection(args.paths, Some(DEFAULT_INPUTS))?);
     (selection.shard, selection.syntax) = (args.shard, args.records.apply(selection.syntax));
     let options = SolveOptions {
-        output: args.output.unwrap_or("outputs".into()),
+        output: args.output.unwrap_or(DEFAULT_OUTPUTS.into()),
         answers: !args.no_answers,
         in_place: args.in_place,
         overwrite: args.overwrite,
@@ -97,7 +97,7 @@ pub(super) fn run(args: Args, arguments: &[OsString], signals: &Signals) -> Resu
         certify: args.certify,
         moves: args.clicks,
         timings: !args.no_timings,
-        repeat: args.repeat.and_then(|repeat| NonZero::new(repeat.into())),
+        repeat: args.repeat,
         arguments: arguments.iter().map(|argument| argument.to_string_lossy().into()).collect(),
     };
     let dataset = progress::find(selection, &args.running)?;
@@ -105,7 +105,8 @@ pub(super) fn run(args: Args, arguments: &[OsString], signals: &Signals) -> Resu
         return list_plan(&dataset, &options, &args.running);
     }
 
-    let progress = Progress::of_dataset(&dataset, 1 + u64::from(args.repeat.unwrap_or(0)), &args.running, signals);
+    let progress =
+        Progress::of_dataset(&dataset, 1 + args.repeat.map_or(0, NonZero::get) as u64, &args.running, signals);
     let mut summary = Summary::default();
     let with_times = &mut |portion: &Portion| {
         if !args.running.quiet {

@@ -1,15 +1,15 @@
 //! `gridmatch stress`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::judge::Error;
+use crate::judge::problem_of;
 use crate::judge::run::{Allowance, Runner, Solution};
 use crate::judge::stress::{Failure, Finding, Search};
 use crate::report::count_of;
 use anyhow::Result;
 
-use super::flags::PuzzleName;
+use super::flags::{PuzzleName, is_dash};
 use super::kit::{self, Limits};
 use super::{FAILURE, SUCCESS, Signals, terminal};
 
@@ -52,16 +52,16 @@ pub(super) fn run(args: &Args, signals: &Signals) -> Result<u8> {
 
 fn search(args: &Args, signals: &Signals) -> Result<Finding> {
     let (puzzle, solution) = (args.puzzle.puzzle(), Solution::new(&args.solution)?);
-    let mut allowance = Allowance::of(puzzle.problem().ok_or(Error::NoProblem(puzzle.name()))?);
+    let mut allowance = Allowance::of(problem_of(puzzle)?);
     args.limits.apply(&mut allowance.time, &mut allowance.memory);
-    let runner = Runner::new(signals.defer())?;
+    let runner = Runner::new(signals.control(None))?;
     let program = runner.prepare(&solution, allowance)?;
     Ok(Search { duration: args.seconds, seed: args.seed, allowance }.run(&runner, &program, puzzle)?)
 }
 
 fn report(args: &Args, Finding { inputs, boards, failure }: Finding) -> Result<u8> {
     let tried = format!("{} of {}", count_of(inputs, "input"), count_of(boards, "board"));
-    let output = args.output.as_deref().filter(|&path| path != Path::new("-"));
+    let output = args.output.as_deref().filter(|&path| !is_dash(path));
     // With no file, stdout holds the input alone.
     let say = |line: String| match output {
         Some(_) => terminal::say(&line),

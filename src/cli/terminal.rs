@@ -1,13 +1,14 @@
 //! Printing that survives a closed or blocked pipe, and never passes on control characters from a file.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
 use super::Signals;
+use super::flags::is_dash;
 use crate::format::printable;
+use crate::output::{start_of, write_whole};
 
 /// A pipe that has room takes this many bytes without blocking.
 const PIECE: usize = if cfg!(target_os = "linux") { 4096 } else { 512 };
@@ -76,35 +77,32 @@ pub(super) fn complain(message: &str) {
 /// Writes a page, a picture or a table to a file that the user named. An existing file is replaced only if gridmatch
 /// made it as the same kind of file, so a slip of the hand destroys nothing.
 pub(super) fn save(path: &Path, content: &str) -> Result<()> {
-    if path == Path::new("-") {
+    if is_dash(path) {
         return print(content);
     } else if path.is_file() {
-        let mut start = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(4096).read_to_end(&mut start))
-            .with_context(|| format!("cannot read {}", path.display()))?;
+        let start = start_of(path, 4096).with_context(|| format!("cannot read {}", path.display()))?;
         if !start.is_empty() && !is_same_kind(&String::from_utf8_lossy(&start), content) {
             bail!("{} holds something else, so it stays; remove it, or choose another name", path.display());
         }
     }
-    crate::output::write_whole(path, content.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
+    write_whole(path, content.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Each kind of file starts in its own way, and has a mark of gridmatch's near its start. A table has its header.
+/// A page, a picture and the like have a mark of gridmatch's near their start. A table has its header.
 fn is_same_kind(old: &str, new: &str) -> bool {
-    const MARKS: [(&str, &[&str]); 5] = [
-        ("<!doctype html>", &["<meta name=\"generator\" content=\"gridmatch\">"]),
-        ("<svg ", &["class=\"gridmatch\"", "<!-- gridmatch -->"]),
-        ("<!-- gridmatch -->", &[""]),
-        ("{\n  \"generator\": \"gridmatch\"", &[""]),
-        ("{\n  \"source\": \"", &["\",\n  \"records\": ["]),
+    /// Each kind, how it starts, and a mark that follows. The second of `svg` and of `json` is the first release's.
+    const MARKS: [(&str, &str, &str); 8] = [
+        ("html", "<!doctype html>", "<meta name=\"generator\" content=\"gridmatch\">"),
+        ("svg", "<svg ", "class=\"gridmatch\""),
+        ("svg", "<svg ", "<!-- gridmatch -->"),
+        ("markdown", "## PASS <!-- gridmatch -->", ""),
+        ("markdown", "## FAIL <!-- gridmatch -->", ""),
+        ("markdown", "## gridmatch report <!-- gridmatch -->", ""),
+        ("json", "{\n  \"generator\": \"gridmatch\"", ""),
+        ("json", "{\n  \"source\": \"", "\",\n  \"records\": ["),
     ];
-    let is_marked = |text: &str| {
-        MARKS.iter().any(|(start, marks)| text.starts_with(start) && marks.iter().any(|it| text.contains(it)))
+    let kind = |text: &str| {
+        MARKS.iter().find(|(_, start, mark)| text.starts_with(start) && text.contains(mark)).map(|it| it.0)
     };
-    if new.starts_with(['<', '{']) {
-        is_marked(old) && old.get(..4) == new.get(..4)
-    } else {
-        old.lines().next() == new.lines().next()
-    }
+    kind(new).map_or_else(|| old.lines().next() == new.lines().next(), |new| kind(old) == Some(new))
 }

@@ -9,6 +9,7 @@ use super::progress::{self, Progress};
 use super::verify::Tally;
 use super::{FAILURE, SUCCESS, Signals, terminal};
 use crate::batch::validate::validate;
+use crate::judge::protocols::{KATTIS_CODES, TESTLIB_CODES};
 use crate::puzzle;
 
 const EXAMPLES: &str = "\
@@ -48,7 +49,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, signals: &Signals) -> Result<u8> {
     let puzzles = args.finding.which.puzzles();
-    let subtasks = puzzles.iter().filter_map(|puzzle| Some(puzzle.limits()?.subtasks.len())).max().unwrap_or(0);
+    let subtasks = puzzles.iter().map(|&puzzle| puzzle::subtasks(puzzle).len()).max().unwrap_or(0);
     if let Some(subtask) = args.subtask.filter(|subtask| !(1..=subtasks).contains(subtask)) {
         let remedy = if subtasks == 0 { "leave --subtask out".into() } else { format!("choose 1 to {subtasks}") };
         bail!("there is no subtask {subtask}; {remedy}");
@@ -67,10 +68,10 @@ pub(super) fn run(args: Args, signals: &Signals) -> Result<u8> {
         })?;
         tally.conclude(totals, ["valid", "invalid"], &args.running)? == SUCCESS
     };
-    let [valid, invalid] = match args.protocol {
-        None => [SUCCESS, FAILURE],
-        Some(Protocol::Testlib) => [0, 3],
-        Some(Protocol::Kattis) => [42, 43],
+    let (valid, invalid) = match args.protocol {
+        None => (SUCCESS, FAILURE),
+        Some(Protocol::Testlib) => TESTLIB_CODES,
+        Some(Protocol::Kattis) => KATTIS_CODES,
     };
     Ok(if is_valid { valid } else { invalid })
 }

@@ -46,6 +46,11 @@ pub(crate) type Progress = Arc<AtomicU64>;
 /// With more files to look into than this, threads share them.
 const FEW_FILES: usize = 256;
 
+/// Whether a name ends with a compression's extension.
+pub(crate) fn is_compressed(path: &std::path::Path) -> bool {
+    Codec::of(path).is_some()
+}
+
 /// Where to look for inputs, and which to take.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

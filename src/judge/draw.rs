@@ -6,7 +6,7 @@ use std::ops::{ControlFlow, Range};
 use crate::format::{Fault, Words, plural};
 use crate::grid::Grid;
 use crate::input::{self, Syntax};
-use crate::puzzle::{Picture, Puzzle};
+use crate::puzzle::{Picture, Puzzle, why_wrong};
 
 /// Which part of an input to draw.
 #[derive(Clone, Debug)]
@@ -83,9 +83,8 @@ pub fn draw(
         solver.draw(&board, &mut picture);
     }
     if let Some(mut answer) = answer {
-        if let Some(count) = read_answer(puzzle, &board, &mut answer, &mut picture).filter(|&it| it != optimum as u64) {
-            picture.faults.insert(0, format!("the count is {count}, but the optimum is {optimum}"));
-        }
+        let count = read_answer(puzzle, &board, &mut answer, &mut picture);
+        picture.faults.splice(..0, count.and_then(|count| why_wrong(count, optimum)));
         if is_last && picture.faults.is_empty() {
             picture.faults.extend(answer.end().err().map(|fault| fault.to_string()));
         }

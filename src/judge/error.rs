@@ -59,3 +59,14 @@ pub(crate) enum Error {
     #[error("interrupted")]
     Stopped,
 }
+
+/// The line of a compiler's messages that says most.
+pub(super) fn first_error(errors: &str) -> String {
+    let is_error =
+        |line: &&str| ["error:", "error[", "Error:", "undefined reference"].iter().any(|it| line.contains(it));
+    shortened(errors.lines().find(is_error).or(errors.lines().last()).unwrap_or("the compiler failed"))
+}
+
+pub(super) fn shortened(line: &str) -> String {
+    line.chars().take(300).collect()
+}

@@ -23,3 +23,5 @@ pub use check::{check, check_with};
 pub use draw::{DrawError, Drawing, draw};
 #[cfg(feature = "cli")]
 pub(crate) use error::Error;
+#[cfg(all(feature = "cli", unix))]
+pub(crate) use proved::problem_of;

@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::Error;
-use crate::format::{self, Fault, decimal};
+use crate::format::{self, Fault};
 use crate::grid::Grid;
 use crate::input::{self, Syntax};
-use crate::puzzle::{Problem, Puzzle, Solve, subtask_of_folder};
+use crate::puzzle::{Limits, Problem, Puzzle, Solve, subtask_of_folder, subtasks, write_count};
 
 pub(super) struct Proved {
     pub(super) puzzle: &'static dyn Puzzle,
@@ -41,8 +41,8 @@ impl Proved {
     /// The subtask of the test `name`, from 1: that of its nearest folder `subtaskN`, or else the first whose limits
     /// it keeps. A puzzle without subtasks has one.
     pub(super) fn subtask(&self, name: &str) -> usize {
-        let subtasks = self.puzzle.limits().map_or(&[][..], |limits| limits.subtasks);
-        let named = subtask_of_folder(Path::new(name)).filter(|it| (1..=subtasks.len()).contains(it));
+        let subtasks = subtasks(self.puzzle);
+        let named = subtask_of_folder(self.puzzle, Path::new(name));
         let fitting = || subtasks.iter().position(|check| self.cases.iter().all(|(board, _)| check(board).is_ok()));
         named.or_else(|| Some(fitting()? + 1)).unwrap_or(subtasks.len().max(1))
     }
@@ -56,8 +56,12 @@ pub(super) fn read_test(name: &str, input: io::Result<impl Read>) -> Result<Vec<
     }
 }
 
-pub(super) fn problem_of(puzzle: &dyn Puzzle) -> Result<&'static Problem, Error> {
+pub(crate) fn problem_of(puzzle: &dyn Puzzle) -> Result<&'static Problem, Error> {
     puzzle.problem().ok_or(Error::NoProblem(puzzle.name()))
+}
+
+pub(super) fn limits_of(puzzle: &dyn Puzzle) -> Result<&'static Limits, Error> {
+    puzzle.limits().ok_or(Error::NoProblem(puzzle.name()))
 }
 
 /// The points of a subtask, from 1.
@@ -68,9 +72,7 @@ pub(super) fn points_of(problem: &Problem, subtask: usize) -> u32 {
 /// The boards as one file in the judge's format.
 pub(super) fn as_input(puzzle: &dyn Puzzle, boards: &[Grid]) -> Vec<u8> {
     let mut text = Vec::new();
-    if puzzle.limits().is_some_and(|limits| limits.cases.is_some()) {
-        decimal::push(&mut text, boards.len() as u64, b'\n');
-    }
+    write_count(puzzle, boards.len() as u64, &mut text);
     boards.iter().for_each(|board| format::write_board(board, puzzle.symbols(), &mut text));
     text
 }

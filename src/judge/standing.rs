@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};
-use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
@@ -24,8 +23,6 @@ pub(crate) struct TestSet<'a> {
     tests: Vec<Test>,
     /// What a solution may use. At first, the problem's own limits.
     pub(crate) allowance: Allowance,
-    /// The programs that run at once.
-    pub(crate) threads: NonZero<usize>,
     /// Whether a solution runs on every test, however often it times out.
     pub(crate) runs_all: bool,
 }
@@ -72,8 +69,7 @@ impl<'a> TestSet<'a> {
             tests.push(Test { subtask: proved.subtask(&name), name, file, proved });
         }
         let problem = problem_of(tests.first().ok_or(Error::NoTests)?.proved.puzzle)?;
-        let threads = thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
-        Ok(Self { runner, problem, tests, allowance: Allowance::of(problem), threads, runs_all: false })
+        Ok(Self { runner, problem, tests, allowance: Allowance::of(problem), runs_all: false })
     }
 
     /// The puzzle of every test.
@@ -163,7 +159,8 @@ impl<'a> TestSet<'a> {
         };
         thread::scope(|scope| {
             let start = |_| thread::Builder::new().spawn_scoped(scope, worker);
-            let workers = (0..self.threads.get().min(items.len())).map(start).collect::<io::Result<Vec<_>>>()?;
+            let workers =
+                (0..self.runner.control.thread_count().min(items.len())).map(start).collect::<io::Result<Vec<_>>>()?;
             let mut results = BTreeMap::new();
             for worker in workers {
                 let finished: Result<_, Error> = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));

@@ -105,11 +105,15 @@ impl Judge {
 
     fn check(&mut self, puzzle: &dyn Puzzle, board: &Grid, optimum: usize) -> Result<(), Rejection> {
         let claimed = self.answer.number("a count")?;
-        if claimed != optimum as u64 {
-            let cause = format!("the count is {claimed}, but the optimum is {optimum}");
+        if let Some(cause) = why_wrong(claimed, optimum) {
             return Err(Rejection::wrong(self.answer.fault(cause)));
         }
         let list = puzzle.check_list(board, optimum, &mut self.answer);
         list.map_err(|rejection| Rejection { only_the_list: true, ..rejection })
     }
+}
+
+/// Says so, if the count that an answer gives is not the optimum.
+pub(crate) fn why_wrong(count: u64, optimum: usize) -> Option<String> {
+    (count != optimum as u64).then(|| format!("the count is {count}, but the optimum is {optimum}"))
 }

@@ -10,11 +10,12 @@ mod problem;
 mod validate;
 
 pub use generate::{Family, Recipe, Test};
+pub(crate) use judge::why_wrong;
 pub use judge::{Judge, Rejection, Verdict};
 pub use picture::{Ink, Mark, Picture, Tile};
 pub use problem::Problem;
-pub(crate) use validate::subtask_of_folder;
 pub use validate::{Limits, Subtask, validate};
+pub(crate) use validate::{MOST_BYTES, subtask_of_folder, subtasks, write_count};
 
 use std::error::Error;
 use std::fmt;

@@ -28,7 +28,7 @@ pub struct Limits {
 pub type Subtask = fn(&Grid) -> Result<(), BoardError>;
 
 /// More than any judge's limits allow, so a longer file is invalid whatever follows.
-const MAX_BYTES: u64 = 1 << 22;
+pub(crate) const MOST_BYTES: u64 = 1 << 22;
 
 /// Checks an input of one of the `puzzles`, within a subtask (from 1) if one is given.
 /// Returns the puzzle and the length of the input.
@@ -46,7 +46,7 @@ pub fn validate<'a>(
     subtask: Option<usize>,
 ) -> Result<(&'a dyn Puzzle, usize), Fault> {
     let mut text = Vec::with_capacity(1 << 18);
-    source.take(MAX_BYTES).read_to_end(&mut text)?;
+    source.take(MOST_BYTES).read_to_end(&mut text)?;
     let mut reader = Reader::new(&text[..], alphabets(puzzles));
     let (mut board, mut cases, mut exact) = (Grid::default(), 0, Vec::with_capacity(text.len() + 128));
     while let Some(origin) = reader.read(&mut board)? {
@@ -64,16 +64,25 @@ pub fn validate<'a>(
         format::write_board(&board, puzzle.symbols(), &mut exact);
     }
     let puzzle = puzzles[reader.alphabet().unwrap_or(0)];
-    if puzzle.limits().is_some_and(|limits| limits.cases.is_some()) {
-        let mut count = Vec::new();
-        decimal::push(&mut count, cases as u64, b'\n');
-        exact.splice(..0, count);
-    }
+    let mut count = Vec::new();
+    write_count(puzzle, cases as u64, &mut count);
+    exact.splice(..0, count);
     if text == exact { Ok((puzzle, text.len())) } else { Err(first_difference(&text, &exact)) }
 }
 
-/// The number of a file's nearest folder that is named like `subtask2`.
-pub(crate) fn subtask_of_folder(file: &Path) -> Option<usize> {
+/// Appends the line that opens a file of this many cases, unless the file is a lone board and its judge wants none.
+pub(crate) fn write_count(puzzle: &dyn Puzzle, cases: u64, out: &mut Vec<u8>) {
+    if cases > 1 || puzzle.limits().is_some_and(|limits| limits.cases.is_some()) {
+        decimal::push(out, cases, b'\n');
+    }
+}
+
+pub(crate) fn subtasks(puzzle: &dyn Puzzle) -> &'static [Subtask] {
+    puzzle.limits().map_or(&[], |limits| limits.subtasks)
+}
+
+/// The number of a file's nearest folder that is named like `subtask2`, if the puzzle has that subtask.
+pub(crate) fn subtask_of_folder(puzzle: &dyn Puzzle, file: &Path) -> Option<usize> {
     let folder = file.parent()?;
     let here = folder.file_name().is_none().then(|| paths::real(folder));
     let names = here.as_deref().and_then(Path::file_name).into_iter().chain(folder.iter().rev());
@@ -82,6 +91,7 @@ pub(crate) fn subtask_of_folder(file: &Path) -> Option<usize> {
             name.to_str()?.to_ascii_lowercase().strip_prefix("subtask")?.trim_start_matches(['_', '-']).parse().ok()
         })
         .next()
+        .filter(|number| (1..=subtasks(puzzle).len()).contains(number))
 }
 
 fn check_size(limits: &Limits, board: &Grid, case: usize, header: Place) -> Result<(), Fault> {

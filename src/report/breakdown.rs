@@ -107,7 +107,7 @@ impl Breakdown {
         figures.folders.extend(self.folders.into_iter().map(|(name, times)| times.into_group(name)));
         for (puzzle, PuzzleTally { sizes, other_sizes, growth }) in self.puzzles {
             for ((_, rows, cols), (times, densities)) in sizes {
-                figures.sizes.push(times.into_group(format!("{puzzle} {}", units::size(rows, cols))));
+                figures.sizes.push(times.into_group(units::boards(&puzzle, rows, cols)));
                 figures.densities.extend(densities.curve(&puzzle, rows, cols));
             }
             figures.sizes.push(other_sizes.into_group(format!("{puzzle} {OTHERS}")));

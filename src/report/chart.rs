@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::growth::{BINS_A_DECADE, start_of_bin};
+use super::growth::{BINS_A_DECADE, ends_of};
 use super::{DensityCurve, DensityPoint, Growth, units, wording};
 
 /// The plot's edges in a 466×280 view, which leaves the labels readable on a phone.
@@ -88,7 +88,7 @@ impl Chart {
         let y = Axis { values: 0.0..most.next_multiple_of(step) as f64, ends: (BOTTOM, TOP) };
         let bar = |(span, cases): &(Range<u16>, u64)| {
             let [left, right] = [span.start, span.end].map(|bin| x.at_bin(bin.into()));
-            let [from, to] = [span.start, span.end].map(|bin| units::time(start_of_bin(bin)));
+            let [from, to] = ends_of(span);
             // A rare slow case must stay visible beside a million others.
             let top = y.at(*cases as f64).min(BOTTOM - 1.5);
             (

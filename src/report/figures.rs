@@ -1,5 +1,7 @@
 //! The statistics of a run, as plain data.
 
+use std::cmp::Reverse;
+
 use serde::Serialize;
 
 use super::{DensityCurve, Group, Growth};
@@ -33,6 +35,15 @@ pub struct Figures {
     pub spread: Option<Spread>,
     /// The first failures.
     pub failed: Vec<FailedFile>,
+}
+
+impl Figures {
+    /// The density curves, with the longest time first.
+    pub(super) fn hardest_first(&self) -> Vec<&DensityCurve> {
+        let mut curves: Vec<_> = self.densities.iter().collect();
+        curves.sort_by_key(|curve| Reverse(curve.hardest.median_ns));
+        curves
+    }
 }
 
 /// One of the slowest cases.

@@ -6,6 +6,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::interval::{margin, mean};
+use super::units;
 use crate::results::Times;
 
 /// Sizes and times are binned in steps of this fraction of a power of ten.
@@ -60,9 +61,9 @@ impl Growth {
     }
 }
 
-/// The time at which a bin starts.
-pub(super) fn start_of_bin(bin: u16) -> u64 {
-    10f64.powf(f64::from(bin) / BINS_A_DECADE).round() as u64
+/// The times at which a span of bins starts and ends, as text.
+pub(super) fn ends_of(span: &Range<u16>) -> [String; 2] {
+    [span.start, span.end].map(|bin| units::time(10f64.powf(f64::from(bin) / BINS_A_DECADE).round() as u64))
 }
 
 #[derive(Default)]

@@ -1,6 +1,5 @@
 //! The report as one page. The template escapes everything that it is given.
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use askama::Template;
@@ -69,8 +68,8 @@ impl VerdictSection {
 
 impl PuzzleSection {
     fn new(figures: &Figures, growth: &Growth) -> Self {
-        let mut curves: Vec<_> = figures.densities.iter().filter(|curve| curve.puzzle == growth.puzzle).collect();
-        curves.sort_by_key(|curve| Reverse(curve.hardest.median_ns));
+        let mut curves = figures.hardest_first();
+        curves.retain(|curve| curve.puzzle == growth.puzzle);
         curves.truncate(MOST_CURVES);
         let densities = curves.chunks(CURVES_A_CHART).map(Chart::densities);
         Self {

@@ -52,6 +52,7 @@ pub(crate) use standings::Standings;
 pub use summary::Summary;
 pub use text::closing_summary;
 pub use units::count_of;
+pub(crate) use units::first_of;
 
 use crate::results::RunRecord;
 

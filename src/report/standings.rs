@@ -1,7 +1,7 @@
 //! How solutions did on a test set: as lines for a terminal, as CSV and as a page.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use askama::Template;
@@ -10,6 +10,7 @@ use super::units;
 use crate::format::printable;
 use crate::judge::run::{Allowance, Run, Verdict};
 use crate::judge::standing::{Standing, suggested_time_limit};
+use crate::paths;
 use crate::results::rows::is_formula;
 
 const HEADER: [&str; 7] = ["solution", "verdict", "score", "slowest", "on test", "memory", "first failure"];
@@ -18,8 +19,8 @@ const HEADER: [&str; 7] = ["solution", "verdict", "score", "slowest", "on test",
 #[derive(Debug)]
 pub(crate) struct Standings {
     tests: Vec<String>,
-    /// The bytes of the folder that every test's name starts with.
-    shared: usize,
+    /// The folder that every test lies in.
+    shared: PathBuf,
     widths: [usize; 2],
 }
 
@@ -27,9 +28,7 @@ impl Standings {
     /// The layout for tests and solutions of these names.
     pub(crate) fn new<'a>(tests: impl Iterator<Item = &'a str>, solutions: impl Iterator<Item = &'a str>) -> Self {
         let tests: Vec<String> = tests.map(Into::into).collect();
-        let first = tests.first().map_or("", String::as_str);
-        let mut folders = first.rmatch_indices('/').map(|(slash, _)| &first[..=slash]);
-        let shared = folders.find(|folder| tests.iter().all(|test| test.starts_with(folder))).map_or(0, str::len);
+        let shared = paths::shared_folder(&tests);
         let width = |name: &str| printable(name).chars().count();
         let solutions = solutions.chain([HEADER[0]]).map(width).max().unwrap_or(0);
         let names = tests.iter().map(|test| file_name(test)).chain([HEADER[4]]).map(width).max().unwrap_or(0);
@@ -46,6 +45,10 @@ impl Standings {
         self.line(self.cells(standing))
     }
 
+    fn short_name<'a>(&self, test: &'a str) -> &'a str {
+        Path::new(test).strip_prefix(&self.shared).ok().and_then(Path::to_str).unwrap_or(test)
+    }
+
     fn line(&self, cells: [String; 7]) -> String {
         let [solution, verdict, score, time, test, memory, failure] = cells.map(|cell| printable(&cell));
         let [solutions, tests] = self.widths;
@@ -59,9 +62,9 @@ impl Standings {
         let [time, test, memory] = standing.slowest().map_or(["-"; 3].map(Into::into), |(test, run)| {
             [duration(run.cpu), file_name(test).into(), units::bytes(standing.peak_bytes() as f64)]
         });
-        let mut failure = standing.failure().map_or(String::new(), |(test, run)| match test.get(self.shared..) {
-            None | Some("") => run.message.clone(),
-            Some(test) => format!("{test}: {}", run.message),
+        let mut failure = standing.failure().map_or(String::new(), |(test, run)| match self.short_name(test) {
+            "" => run.message.clone(),
+            test => format!("{test}: {}", run.message),
         });
         if standing.not_run > 0 {
             failure += &format!(" ({} not run)", units::count_of(standing.not_run as u64, "later test"));
@@ -137,7 +140,7 @@ impl Standings {
             conclusion: self.conclusion(standings).iter().map(|line| printable(line)).collect(),
             rows: all.iter().map(|it| (self.cells(it).map(|cell| printable(&cell)), it.is_as_deserved())).collect(),
             slowest: all.iter().map(|it| (printable(&it.name), bar(slowest(it), it.verdict()))).collect(),
-            tests: self.tests.iter().map(|test| (printable(&test[self.shared..]), bars_of(test))).collect(),
+            tests: self.tests.iter().map(|test| (printable(self.short_name(test)), bars_of(test))).collect(),
         };
         page.render().expect("rendering to memory cannot fail") + "\n"
     }

@@ -57,7 +57,7 @@ impl Table {
 
     /// What to say below a table that lacks some rows.
     pub(super) fn footnote(&self) -> Option<String> {
-        (self.omitted > 0).then(|| format!("and {} more", count(self.omitted)))
+        units::and_more(self.omitted)
     }
 
     /// The `most` groups that take the most time, in their own order.
@@ -91,16 +91,14 @@ impl Table {
 
     /// The size with the longest time is first.
     pub(super) fn hardest_densities(figures: &Figures) -> Self {
-        let mut curves: Vec<_> = figures.densities.iter().collect();
-        curves.sort_by_key(|curve| Reverse(curve.hardest.median_ns));
         let row = |DensityCurve { puzzle, rows, cols, hardest, points }: &DensityCurve| {
             let easiest = points.iter().min_by_key(|point| point.median_ns).unwrap_or(hardest);
-            let name = format!("{puzzle} {}", units::size(*rows, *cols));
+            let name = units::boards(puzzle, *rows, *cols);
             let [hard, easy] = [hardest, easiest].map(|point| units::density(point.density));
             [name, hard, time(hardest.median_ns), easy, time(easiest.median_ns)]
         };
         let header = ["size", "hardest density", "time", "easiest density", "time"];
-        Self::new("Hardest densities", header, curves.into_iter().map(row))
+        Self::new("Hardest densities", header, figures.hardest_first().into_iter().map(row))
     }
 
     pub(super) fn slowest(figures: &Figures) -> Self {
@@ -133,7 +131,6 @@ impl Table {
             Trend::Steady => ("ok", ""),
         };
         let row = |group: &GroupChange| {
-            let factor = group.after_ns as f64 / group.before_ns as f64;
             let [before, after] = [group.before_ns, group.after_ns].map(time);
             let allowed = group.allowed_ns.map(time).unwrap_or_default();
             [
@@ -142,7 +139,7 @@ impl Table {
                 before,
                 after,
                 allowed,
-                units::factor(factor),
+                units::factor(group.before_ns, group.after_ns),
                 news(group).0.into(),
             ]
         };
@@ -158,7 +155,7 @@ impl Table {
             [it.case.clone(), it.before.to_string(), it.after.map_or("error".into(), |after| after.to_string())]
         });
         let regression = |&Regression { ref case, before_ns, after_ns }: &Regression| {
-            [case.clone(), time(before_ns), time(after_ns), units::factor(after_ns as f64 / before_ns as f64)]
+            [case.clone(), time(before_ns), time(after_ns), units::factor(before_ns, after_ns)]
         };
         let regressions = comparison.regressions.iter().map(regression);
         let list = |title, header, (total, names): &(u64, Vec<String>)| {

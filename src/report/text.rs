@@ -2,9 +2,9 @@
 
 use comfy_table::{CellAlignment, presets};
 
-use super::growth::start_of_bin;
+use super::growth::ends_of;
 use super::table::Table;
-use super::units::{self, count, count_of, time};
+use super::units::{self, count, time};
 use super::{Comparison, Figures, Growth, Report, wording};
 use crate::format::printable;
 use crate::results::RunRecord;
@@ -41,10 +41,8 @@ pub fn closing_summary(record: &RunRecord, figures: &Figures) -> String {
     let (totals, seconds) = (record.totals, record.wall_ns.max(1) as f64 / 1e9);
     let skipped = if totals.skipped > 0 { format!(", {} skipped", count(totals.skipped)) } else { String::new() };
     format!(
-        "{}, {}, {}{skipped} in {} ({} cases/s, {}/s)\n\n{}{}",
-        count_of(totals.files, "file"),
-        count_of(totals.cases, "case"),
-        count_of(totals.failures, "failure"),
+        "{}{skipped} in {} ({} cases/s, {}/s)\n\n{}{}",
+        units::totals(totals.files, totals.cases, totals.failures),
         time(record.wall_ns),
         count((totals.cases as f64 / seconds) as u64),
         units::bytes(totals.bytes as f64 / seconds),
@@ -85,7 +83,7 @@ fn histogram(growth: &Growth) -> String {
     let exponent = wording::growth(growth).map_or(String::new(), |growth| format!("; {growth}"));
     let mut text = format!("{}: {shares}{exponent}\n", printable(&growth.puzzle));
     for (span, cases) in bins {
-        let [from, to] = [span.start, span.end].map(|bin| time(start_of_bin(bin)));
+        let [from, to] = ends_of(&span);
         let bar = "█".repeat((40 * cases).div_ceil(most) as usize);
         text += &format!("{from:>9} to {to:>7}  {bar:<40} {}\n", count(cases));
     }
@@ -94,12 +92,10 @@ fn histogram(growth: &Growth) -> String {
 
 /// The verdict, and then as much as fits the screen.
 fn comparison(report: &Report, comparison: &Comparison) -> String {
-    let first = |mut lines: Vec<String>, most: usize, indent: &str| {
-        if lines.len() > most {
-            let more = lines.drain(most - 1..).len();
-            lines.push(format!("and {more} more"));
-        }
-        lines.into_iter().map(|line| format!("{indent}{line}")).collect::<Vec<_>>()
+    let first = |lines: Vec<String>, most: usize, indent: &str| {
+        // The count of the others takes a line too.
+        let shown = if lines.len() > most { most - 1 } else { most };
+        units::first_of(lines, shown).into_iter().map(|line| format!("{indent}{line}")).collect::<Vec<_>>()
     };
     let mut screen = vec![printable(&comparison.verdict.to_string())];
     screen.extend(first(wording::further_reasons(comparison), 4, "      "));

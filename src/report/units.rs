@@ -22,6 +22,15 @@ pub(super) fn size(rows: u32, cols: u32) -> String {
     format!("{rows}×{cols}")
 }
 
+/// The name of the boards of one puzzle and size.
+pub(super) fn boards(puzzle: &str, rows: u32, cols: u32) -> String {
+    format!("{puzzle} {}", size(rows, cols))
+}
+
+pub(super) fn case(file: &str, number: u64) -> String {
+    format!("{file} case {number}")
+}
+
 /// A share as a percentage, with two significant digits.
 pub(super) fn percent(share: f64) -> String {
     let decimals = [0.0995, 0.00995].iter().filter(|&&bound| 0.0 < share && share < bound).count();
@@ -34,7 +43,9 @@ pub(super) fn density(density: f64) -> String {
     format!("{density:.decimals$}")
 }
 
-pub(super) fn factor(factor: f64) -> String {
+/// A time as a multiple of an earlier one.
+pub(super) fn factor(before_ns: u64, after_ns: u64) -> String {
+    let factor = after_ns as f64 / before_ns as f64;
     let decimals = [99.95, 9.995, 0.095].iter().filter(|&&bound| factor < bound).count();
     format!("{factor:.decimals$}×")
 }
@@ -61,6 +72,23 @@ pub(super) fn count(count: impl std::borrow::Borrow<u64>) -> String {
 /// A count with its noun, such as `1 file` or `12,000 files`.
 pub fn count_of(number: u64, noun: &str) -> String {
     crate::format::plural(count(number), noun)
+}
+
+/// Such as `2 files, 40 cases, 1 failure`.
+pub(super) fn totals(files: u64, cases: u64, failures: u64) -> String {
+    [(files, "file"), (cases, "case"), (failures, "failure")].map(|(count, noun)| count_of(count, noun)).join(", ")
+}
+
+/// What ends a list that leaves out `omitted` items, if it leaves out any.
+pub(super) fn and_more(omitted: u64) -> Option<String> {
+    (omitted > 0).then(|| format!("and {} more", count(omitted)))
+}
+
+/// The first `most` items, and then how many more there are.
+pub(crate) fn first_of(mut items: Vec<String>, most: usize) -> Vec<String> {
+    let omitted = items.drain(most.min(items.len())..).len();
+    items.extend(and_more(omitted as u64));
+    items
 }
 
 #[cfg(test)]

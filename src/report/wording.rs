@@ -9,8 +9,7 @@ use crate::results::RunRecord;
 
 pub(super) fn totals(report: &Report) -> String {
     let Figures { files, cases, failures, .. } = report.figures;
-    let counts = [(files, "file"), (cases, "case"), (failures, "failure")].map(|(it, noun)| count_of(it, noun));
-    format!("{}: {}", printable(&report.source), counts.join(", "))
+    format!("{}: {}", printable(&report.source), units::totals(files, cases, failures))
 }
 
 /// One line for each kind of machine that took part.

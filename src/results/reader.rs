@@ -6,11 +6,10 @@ use std::io::Read;
 use std::path::Path;
 
 use csv::{ByteRecord, ReaderBuilder};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::schema::{RESULTS_COLUMNS, SAMPLES_COLUMNS};
 use super::{Case, Times};
-use crate::format::{Fault, Place};
+use crate::format::{Fault, Place, decoded};
 use crate::puzzle::Counts;
 
 /// One row of a results table. The counts other than the answer are not read.
@@ -79,7 +78,7 @@ fn read_table<const N: usize>(
     required: usize,
     mut visit: impl FnMut([Field; N]) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
-    let mut text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(File::open(path)?);
+    let mut text = decoded(File::open(path)?);
     let mut top = Vec::new();
     text.by_ref().take(TOP_BYTES).read_to_end(&mut top)?;
     let mut top = &top[..];

@@ -1,10 +1,9 @@
 //! The names of a run's files, and the columns of its tables.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use crate::dataset::Shard;
+use crate::output::start_of;
 
 /// The columns of `results.csv`. New ones go last.
 pub(crate) const RESULTS_COLUMNS: [&str; 15] = [
@@ -84,7 +83,5 @@ pub(crate) fn is_version_1_table(path: &Path) -> bool {
 }
 
 fn starts_with(path: &Path, opening: &str) -> bool {
-    let mut found = vec![0; opening.len()];
-    let mut read = || File::open(path)?.read_exact(&mut found);
-    path.is_file() && read().is_ok() && found == opening.as_bytes()
+    path.is_file() && start_of(path, opening.len()).is_ok_and(|start| start == opening.as_bytes())
 }

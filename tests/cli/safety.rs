@@ -69,11 +69,11 @@ fn files_that_it_never_wrote_or_that_were_edited_stay() {
         ("o/b.out", SKANDI_OTHER),
         ("jury/c.out", MINES_ANSWER),
     ];
-    theirs.iter().for_each(|(name, content)| sandbox.write(name, content));
+    sandbox.write_all(&theirs);
     sandbox.ok("gridmatch solve d -o o --prune");
     sandbox.exits(1, "for it in d/*.in d/s/c.in; do echo '?' > $it; done; gridmatch solve d -o o --prune");
     sandbox.exits(1, "rm d/b.in d/s/c.in; gridmatch solve d -o o --prune");
-    theirs.iter().for_each(|(name, content)| assert_eq!(sandbox.read(name), *content));
+    sandbox.holds(&theirs);
 }
 
 #[test]
@@ -95,9 +95,9 @@ fn someone_elses_right_answer_stays_and_a_wrong_one_needs_overwrite() {
         let sandbox = Sandbox::with(&[&inputs[..], &answers].concat());
         let ran = sandbox.exits(1, &format!("gridmatch solve d {place}")).says("2 failures").says("--overwrite");
         ran.says("wrong answer in d/wrong.out: line 2, column 1: case 2: the count is 8, but the optimum is 9");
-        answers.iter().for_each(|(name, content)| assert_eq!(sandbox.read(name), *content));
+        sandbox.holds(&answers);
         sandbox.exits(1, &format!("gridmatch solve d {place} --overwrite")).says("1 failure");
-        answers[..3].iter().for_each(|(name, content)| assert_eq!(sandbox.read(name), *content));
+        sandbox.holds(&answers[..3]);
         assert_eq!([sandbox.read("d/wrong.out"), sandbox.read("d/new.out")], [MINES_ANSWER; 2]);
     }
 }
@@ -194,16 +194,14 @@ fn a_folder_of_the_first_release_is_taken_over() {
         ("g/7.in", SKANDI),
         ("g/hand/8.in", SKANDI),
     ];
-    theirs.iter().for_each(|(name, content)| sandbox.write(name, content));
-    [("d/a.in", SKANDI), ("d/in1.txt", SKANDI), ("d/s/b.in", MINES)]
-        .iter()
-        .for_each(|(name, board)| sandbox.write(name, board));
+    sandbox.write_all(&theirs);
+    sandbox.write_all(&[("d/a.in", SKANDI), ("d/in1.txt", SKANDI), ("d/s/b.in", MINES)]);
     sandbox.ok("rm d/c.in; gridmatch solve d -o o --dry-run").says("replace o/s/b.out").says("remove o/a.clicks");
     sandbox.ok("gridmatch solve d -o o --prune && gridmatch gen skandi --size 4x4 --files 2 -o g --prune");
     assert_eq!(sandbox.answers("o"), ["a.ans", "a.out", "c.out", "notes.out", "out1.txt", "s/b.out"]);
     assert_eq!([sandbox.read("o/a.out"), sandbox.read("o/s/b.out")], [SKANDI_ANSWER, MINES_ANSWER]);
     assert!(sandbox.read("g/2.in").starts_with("4 4"));
-    theirs.iter().for_each(|(name, content)| assert_eq!(sandbox.read(name), *content));
+    sandbox.holds(&theirs);
 }
 
 #[test]
@@ -246,7 +244,13 @@ fn pages_and_pictures_replace_only_their_own_kind() {
             sandbox.exits(2, &format!("gridmatch {command} {other}")).says("holds something else");
         }
     }
-    theirs.iter().for_each(|(name, content)| assert_eq!(sandbox.read(name), *content));
+    sandbox.holds(&theirs);
+    // Markdown opens with the verdict, which changes from run to run.
+    sandbox.ok("gridmatch report --baseline outputs --markdown r.md");
+    assert!(sandbox.read("r.md").starts_with("## PASS"));
+    sandbox.exits(2, "(echo '## Mine'; cat r.md) > p.md; gridmatch report --markdown p.md");
+    sandbox.exits(1, "gridmatch solve p.svg -o bad; gridmatch report bad --baseline outputs --markdown r.md");
+    sandbox.ok("grep '^## FAIL' r.md && gridmatch report --markdown r.md");
 }
 
 /// The filter is that of a virtual machine's shared folder: no hard links, and no flags for a rename.

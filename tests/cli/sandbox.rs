@@ -41,8 +41,20 @@ impl Ran {
 impl Sandbox {
     pub(crate) fn with(files: &[(&str, &str)]) -> Self {
         let sandbox = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, content)| sandbox.write(name, content));
+        sandbox.write_all(files);
         sandbox
+    }
+
+    pub(crate) fn write_all(&self, files: &[(&str, &str)]) {
+        files.iter().for_each(|(name, content)| self.write(name, content));
+    }
+
+    /// Checks that each file has its content.
+    #[track_caller]
+    pub(crate) fn holds(&self, files: &[(&str, &str)]) {
+        for (name, content) in files {
+            assert_eq!(self.read(name), *content, "{name}");
+        }
     }
 
     pub(crate) fn path(&self, name: impl AsRef<Path>) -> PathBuf {

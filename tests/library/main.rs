@@ -44,3 +44,16 @@ fn patterned(puzzle: &'static dyn Puzzle, side: usize, seed: u64) -> impl Iterat
         [false, true].map(|mirror| Recipe { mirror, ..recipe }.board(puzzle, seed, 0))
     })
 }
+
+/// The most bytes that a new solver holds while it solves a board, and with `certify` proves it.
+fn allocated(puzzle: &dyn Puzzle, board: &Grid, certify: bool) -> usize {
+    let work = || {
+        let (mut solver, mut text) = (puzzle.solver(), Vec::new());
+        solver.solve(board).unwrap();
+        assert!(!certify || solver.certify(board).is_ok());
+        if let Some(answer) = solver.take_long_answer() {
+            answer.write_piece(0, &mut text);
+        }
+    };
+    allocation_counter::measure(work).bytes_max as usize
+}

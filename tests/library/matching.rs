@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use crate::seeded;
-use crate::truth::{Edges, maximum_matching};
+use crate::truth::{Edges, both_ways, maximum_matching};
 
 /// Edges whose ends are at most `reach` apart. Short ones make long paths and nested blossoms.
 pub(crate) fn random_edges(sides: (u32, u32), count: u32, reach: u32, seed: u64) -> Edges {
@@ -23,7 +23,7 @@ pub(crate) fn random_edges(sides: (u32, u32), count: u32, reach: u32, seed: u64)
 fn proven_general(matcher: &mut GeneralMatcher, vertices: u32, edges: &[(u32, u32)]) -> usize {
     let matching = matcher.solve(vertices as usize, edges);
     let size = matching.len();
-    let known: HashSet<_> = edges.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).collect();
+    let known: HashSet<_> = both_ways(edges).collect();
     let pairs: Edges = (0..vertices).filter_map(|vertex| Some((vertex, matching.mate(vertex)?))).collect();
     assert_eq!(pairs.len(), 2 * size);
     assert!(pairs.iter().all(|&(a, b)| a != b && known.contains(&(a, b)) && matching.mate(b) == Some(a)));

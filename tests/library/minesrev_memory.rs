@@ -5,16 +5,7 @@ use gridmatch::minesrev::Minesrev;
 use gridmatch::puzzle::Puzzle;
 
 use crate::minesrev::weave;
-use crate::{patterned, random};
-
-fn allocated(board: &Grid, certify: bool) -> usize {
-    let work = || {
-        let mut solver = Minesrev.solver();
-        solver.solve(board).unwrap();
-        assert!(!certify || solver.certify(board).is_ok());
-    };
-    allocation_counter::measure(work).bytes_max as usize
-}
+use crate::{allocated, patterned, random};
 
 fn boards() -> impl Iterator<Item = Grid> {
     let shapes = [(700, 700), (1, 400_000), (400_000, 1), (5, 80_000), (6000, 64)];
@@ -31,7 +22,7 @@ fn boards() -> impl Iterator<Item = Grid> {
 fn the_estimate_is_a_close_upper_bound() {
     for (index, board) in boards().enumerate() {
         for certify in [false, true] {
-            let (needed, used) = (Minesrev.memory_needed(&board, certify), allocated(&board, certify));
+            let (needed, used) = (Minesrev.memory_needed(&board, certify), allocated(&Minesrev, &board, certify));
             assert!((used..=used * 9 / 4).contains(&needed), "board {index}: {needed} bytes for {used}");
             // A hard pattern has a region for every eight cells, and the search takes the rest.
             let most = if board.rows() == 600 { 10 } else { 8 };

@@ -4,24 +4,12 @@ use gridmatch::grid::Grid;
 use gridmatch::puzzle::{Family, Puzzle, Recipe};
 use gridmatch::puzzles::skandi::Skandi;
 
-use crate::random;
-
-fn allocated(board: &Grid, certify: bool) -> usize {
-    let work = || {
-        let (mut solver, mut text) = (Skandi.solver(), Vec::new());
-        solver.solve(board).unwrap();
-        assert!(!certify || solver.certify(board).is_ok());
-        if let Some(answer) = solver.take_long_answer() {
-            answer.write_piece(0, &mut text);
-        }
-    };
-    allocation_counter::measure(work).bytes_max as usize
-}
+use crate::{allocated, random};
 
 /// Checks that the estimate is an upper bound, and at most `slack` times the truth plus 3 MB.
 fn check(name: &str, board: &Grid, slack: usize) {
     let [plain, proved] = [false, true].map(|certify| {
-        let (needed, used) = (Skandi.memory_needed(board, certify), allocated(board, certify));
+        let (needed, used) = (Skandi.memory_needed(board, certify), allocated(&Skandi, board, certify));
         assert!((used..=slack * used + 3_000_000).contains(&needed), "{name}: {needed} bytes for {used}");
         used
     });

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use gridmatch::grid::Grid;
+use gridmatch::grid::{Cell, Grid};
 use gridmatch::puzzle::{Puzzle, Test};
 use gridmatch::puzzles::minesrev::Minesrev;
 use gridmatch::puzzles::skandi::{Direction, Skandi};
@@ -26,7 +26,7 @@ fn greedy_matching(edges: &[(u32, u32)]) -> usize {
 
 fn neighbours(vertices: usize, edges: &[(u32, u32)]) -> Vec<Vec<usize>> {
     let mut graph = vec![Vec::new(); vertices];
-    for (a, b) in edges.iter().flat_map(|&(a, b)| [(a, b), (b, a)]) {
+    for (a, b) in truth::both_ways(edges) {
         graph[a as usize].push(b as usize);
     }
     graph
@@ -88,10 +88,7 @@ fn longest_word_first(board: &Grid) -> usize {
 }
 
 fn greedy_crossings(board: &Grid) -> usize {
-    let mut crossings = std::collections::BTreeMap::<_, Vec<u32>>::new();
-    for (index, word) in (0..).zip(truth::words(board).into_values()) {
-        word.into_iter().for_each(|cell| crossings.entry(cell).or_default().push(index));
-    }
+    let (_, crossings) = truth::fillers(board);
     greedy_matching(&crossings.values().map(|pair| (pair[0], pair[1])).collect::<Vec<_>>())
 }
 
@@ -164,7 +161,7 @@ fn the_minesrev_suite_needs_blossoms_in_any_order() {
 /// Hopcroft–Karp in reading order. Returns its phases, and the across runs on its longest augmenting path.
 fn hopcroft_karp(board: &Grid, takes_only_shortest: bool) -> (usize, usize) {
     let (mut graph, mut down, mut downs) = (Vec::<Vec<usize>>::new(), vec![0; board.cols()], 0);
-    for (row, col) in (0..board.rows()).flat_map(|row| (0..board.cols()).map(move |col| (row, col))) {
+    for Cell { row, col } in truth::cells(board) {
         if !board.get(row, col) {
             graph.extend(board.get(row, col - 1).then(Vec::new));
             if board.get(row - 1, col) {

@@ -1,5 +1,6 @@
 //! Slow and plain solutions, written from the rules, and petgraph as a second matcher.
 
+use std::borrow::Borrow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use gridmatch::grid::{Cell, Grid};
@@ -14,6 +15,16 @@ pub(crate) fn maximum_matching(vertices: usize, edges: &[(u32, u32)]) -> Edges {
     (0..vertices).for_each(|_| _ = graph.add_node(()));
     graph.extend_with_edges(edges.iter().filter(|(a, b)| a != b));
     petgraph::algo::maximum_matching(&graph).edges().map(|(a, b)| (a.index() as u32, b.index() as u32)).collect()
+}
+
+/// Each edge in both directions.
+pub(crate) fn both_ways(edges: &[(u32, u32)]) -> impl Iterator<Item = (u32, u32)> {
+    edges.iter().flat_map(|&(a, b)| [(a, b), (b, a)])
+}
+
+/// Some cells of a small board, as one bit for each.
+fn bits(board: &Grid, cells: impl IntoIterator<Item = impl Borrow<Cell>>) -> u32 {
+    cells.into_iter().map(|cell| 1 << (cell.borrow().row * board.cols() + cell.borrow().col)).sum()
 }
 
 pub(crate) fn cells(board: &Grid) -> impl Iterator<Item = Cell> + use<> {
@@ -56,9 +67,8 @@ pub(crate) fn closings(board: &Grid) -> BTreeMap<Cell, BTreeSet<Cell>> {
 
 /// The fewest clicks, by trying every order of clicks on open cells.
 pub(crate) fn fewest_clicks(board: &Grid) -> usize {
-    let bit = |cell: &Cell| 1u32 << (cell.row * board.cols() + cell.col);
     let moves: Vec<(u32, u32)> =
-        closings(board).iter().map(|(at, closed)| (bit(at), closed.iter().map(bit).sum())).collect();
+        closings(board).iter().map(|(at, closed)| (bits(board, [at]), bits(board, closed))).collect();
     // A cell that only its own click closes can wait until the end.
     let is_alone = |&&(at, closed): &&(u32, u32)| at == closed;
     let mut clicks = moves.iter().filter(is_alone).count();
@@ -106,10 +116,8 @@ pub(crate) fn words(board: &Grid) -> BTreeMap<Question, Vec<Cell>> {
 
 /// The smallest cover with the most across questions, by trying every set. `None` if there is no cover.
 pub(crate) fn canonical_cover(board: &Grid) -> Option<Vec<Question>> {
-    let bit = |cell: &Cell| 1u32 << (cell.row * board.cols() + cell.col);
-    let words: Vec<(Question, u32)> =
-        words(board).into_iter().map(|(it, cells)| (it, cells.iter().map(bit).sum())).collect();
-    let empty: u32 = cells(board).filter(|&cell| !is_set(board, cell)).map(|cell| bit(&cell)).sum();
+    let words: Vec<(Question, u32)> = words(board).into_iter().map(|(it, cells)| (it, bits(board, cells))).collect();
+    let empty = bits(board, cells(board).filter(|&cell| !is_set(board, cell)));
     let chosen = |set: u32| words.iter().enumerate().filter(move |(index, _)| set >> index & 1 != 0).map(|it| it.1);
     let covers = (0..1 << words.len()).filter(|&set| chosen(set).fold(0, |filled, word| filled | word.1) == empty);
     let best =
@@ -117,23 +125,28 @@ pub(crate) fn canonical_cover(board: &Grid) -> Option<Vec<Question>> {
     Some(chosen(best).map(|word| word.0).collect())
 }
 
-/// The same cover by König's construction on petgraph's matching, for boards of any size.
-pub(crate) fn cover_by_matching(board: &Grid) -> Option<Vec<Question>> {
+/// The questions, and for each empty cell the numbers of those that fill it.
+pub(crate) fn fillers(board: &Grid) -> (Vec<Question>, BTreeMap<Cell, Vec<u32>>) {
     let (questions, words): (Vec<_>, Vec<_>) = words(board).into_iter().unzip();
     let mut fillers: BTreeMap<_, Vec<u32>> =
         cells(board).filter(|&it| !is_set(board, it)).map(|it| (it, Vec::new())).collect();
     for (index, word) in (0..).zip(&words) {
         word.iter().for_each(|cell| fillers.get_mut(cell).unwrap().push(index));
     }
+    (questions, fillers)
+}
+
+/// The canonical cover by König's construction on petgraph's matching, for boards of any size.
+pub(crate) fn cover_by_matching(board: &Grid) -> Option<Vec<Question>> {
+    let (questions, fillers) = fillers(board);
     if fillers.values().any(Vec::is_empty) {
         return None;
     }
     let forced: BTreeSet<u32> = fillers.values().filter(|it| it.len() == 1).map(|it| it[0]).collect();
     let edges: Edges =
         fillers.values().filter(|it| !it.iter().any(|it| forced.contains(it))).map(|it| (it[0], it[1])).collect();
-    let both_ways = |edges: Edges| edges.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
-    let mate: BTreeMap<_, _> = both_ways(maximum_matching(questions.len(), &edges)).collect();
-    let arcs: BTreeSet<_> = both_ways(edges).collect();
+    let mate: BTreeMap<_, _> = both_ways(&maximum_matching(questions.len(), &edges)).collect();
+    let arcs: BTreeSet<_> = both_ways(&edges).collect();
     let is_across = |question: u32| questions[question as usize].1 == Direction::Across;
     let mut stack: Vec<u32> =
         (0..questions.len() as u32).filter(|it| is_across(*it) && !mate.contains_key(it)).collect();

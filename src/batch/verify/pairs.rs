@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::dataset::schemes::{self, MOVES_EXTENSION, Naming};
 use crate::dataset::{Dataset, Entry, Inputs};
 use crate::error::Error;
-use crate::paths::has_extension;
+use crate::paths::{has_extension, shared_folder};
 
 pub(super) struct Pairs {
     /// The files that may be answers.
@@ -110,13 +110,8 @@ fn no_answers<'a>(
 }
 
 /// How many leading folders all the files share.
-fn wrappers<'a>(mut files: impl Iterator<Item = &'a Entry>) -> usize {
-    let Some(first) = files.next().map(Entry::relative) else { return 0 };
-    let first = first.parent().unwrap_or(&first);
-    let shared = |file: &Entry| {
-        file.relative().parent().map_or(0, |it| it.iter().zip(first).take_while(|(a, b)| a == b).count())
-    };
-    files.map(shared).fold(first.iter().count(), usize::min)
+fn wrappers<'a>(files: impl Iterator<Item = &'a Entry>) -> usize {
+    shared_folder(files.map(Entry::relative)).iter().count()
 }
 
 /// A file's mirrored path without its first `depth` folders, in `folder`.

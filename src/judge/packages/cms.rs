@@ -5,7 +5,10 @@ use std::fs;
 use std::process::Command;
 
 use super::statement::Statement;
-use super::{Contents, Error, File, Layout, sources};
+use super::{Contents, Error, Layout, sources};
+use crate::judge::error::first_error;
+use crate::judge::protocols::TESTLIB_CODES;
+use crate::output::NewFile;
 
 pub(super) struct Cms;
 
@@ -14,7 +17,7 @@ impl Layout for Cms {
         "cms"
     }
 
-    fn files(&self, contents: &Contents) -> Result<Vec<File>, Error> {
+    fn files(&self, contents: &Contents) -> Result<Vec<NewFile>, Error> {
         let (mut points, mut groups): (Vec<_>, Vec<_>) = contents.scored_groups().into_iter().unzip();
         scale_to_100(&mut points);
         let statement = Statement::new(contents, &points, contents.gives_half());
@@ -39,18 +42,18 @@ impl Layout for Cms {
         );
         let checker = sources::checker(contents, sources::CMS, contents.gives_half());
         let mut files = vec![
-            File::new("task.yaml", settings),
-            File::new("gen/GEN", list),
-            File::new("gen/validator.cpp", sources::validator(contents, sources::TESTLIB_CODES)),
-            File { is_executable: true, ..File::new("check/checker", compile(&checker)?) },
-            File::new("check/checker.cpp", checker),
-            File::new("sol/solution.cpp", contents.problem.solution),
-            File::new("statement/statement.pdf", statement.to_pdf()),
-            File::new("statement/statement.md", statement.to_markdown()),
+            NewFile::new("task.yaml", settings),
+            NewFile::new("gen/GEN", list),
+            NewFile::new("gen/validator.cpp", sources::validator(contents, TESTLIB_CODES)),
+            NewFile { is_executable: true, ..NewFile::new("check/checker", compile(&checker)?) },
+            NewFile::new("check/checker.cpp", checker),
+            NewFile::new("sol/solution.cpp", contents.problem.solution),
+            NewFile::new("statement/statement.pdf", statement.to_pdf()),
+            NewFile::new("statement/statement.md", statement.to_markdown()),
         ];
         for (index, test) in tests.into_iter().enumerate() {
-            files.push(File::new(format!("input/input{index}.txt"), &test.input[..]));
-            files.push(File::new(format!("output/output{index}.txt"), &test.answer[..]));
+            files.push(NewFile::new(format!("input/input{index}.txt"), &test.input[..]));
+            files.push(NewFile::new(format!("output/output{index}.txt"), &test.answer[..]));
         }
         Ok(files)
     }
@@ -72,7 +75,7 @@ fn compile(source: &str) -> Result<Vec<u8>, Error> {
     compiler.args(["-O2", "-std=c++11", "-static", "-s", "-o", "checker", "checker.cpp"]).current_dir(&folder);
     let output = compiler.output().map_err(|cause| Error::NotStarted { program: "g++".into(), cause })?;
     if !output.status.success() {
-        let message = String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or("g++ failed").into();
+        let message = first_error(&String::from_utf8_lossy(&output.stderr));
         return Err(Error::NotCompiled { name: "the static checker that CMS needs".into(), message });
     }
     Ok(fs::read(folder.path().join("checker"))?)

@@ -3,7 +3,9 @@
 use std::fmt::Write;
 
 use super::statement::Statement;
-use super::{Contents, Error, File, Layout, sources, zip};
+use super::{Contents, Error, Layout, sources, zip};
+use crate::judge::protocols::TESTLIB_CODES;
+use crate::output::NewFile;
 
 pub(super) struct Dmoj;
 
@@ -20,7 +22,7 @@ impl Layout for Dmoj {
         "dmoj"
     }
 
-    fn files(&self, contents: &Contents) -> Result<Vec<File>, Error> {
+    fn files(&self, contents: &Contents) -> Result<Vec<NewFile>, Error> {
         let (seconds, kilobytes) = (contents.time_limit.as_secs_f64(), contents.memory_limit << 10);
         let mut settings =
             format!("# Set these on the site: time limit {seconds} s, memory limit {kilobytes} KB.\n{SETTINGS}");
@@ -33,12 +35,12 @@ impl Layout for Dmoj {
         }
         let tests: Vec<_> = contents.tests().flat_map(|test| test.files("tests")).collect();
         let mut files = vec![
-            File::new("init.yml", settings),
-            File::new("tests.zip", zip(&tests)),
-            File::new("checker.cpp", sources::checker(contents, sources::DMOJ, contents.gives_half())),
-            File::new("validator.cpp", sources::validator(contents, sources::TESTLIB_CODES)),
-            File::new("solution.cpp", contents.problem.solution),
-            File::new("statement.md", Statement::scored(contents, contents.gives_half()).to_markdown()),
+            NewFile::new("init.yml", settings),
+            NewFile::new("tests.zip", zip(&tests)),
+            NewFile::new("checker.cpp", sources::checker(contents, sources::DMOJ, contents.gives_half())),
+            NewFile::new("validator.cpp", sources::validator(contents, TESTLIB_CODES)),
+            NewFile::new("solution.cpp", contents.problem.solution),
+            NewFile::new("statement.md", Statement::scored(contents, contents.gives_half()).to_markdown()),
         ];
         files.extend(contents.samples.iter().flat_map(|test| test.files("samples")));
         Ok(files)

@@ -3,8 +3,10 @@
 //! It is always pass-fail: BAPCtools refuses the format's scoring keys, and takes any score for full marks.
 
 use super::statement::Statement;
-use super::{Contents, Error, File, Layout, sources};
+use super::{Contents, Error, Layout, Subtask, sources};
 use crate::digest;
+use crate::judge::protocols::KATTIS_CODES;
+use crate::output::NewFile;
 
 pub(super) struct Kattis;
 
@@ -13,7 +15,7 @@ impl Layout for Kattis {
         "kattis"
     }
 
-    fn files(&self, contents: &Contents) -> Result<Vec<File>, Error> {
+    fn files(&self, contents: &Contents) -> Result<Vec<NewFile>, Error> {
         let settings = format!(
             "problem_format_version: 2025-09\nname: {}\nuuid: {}\ntype: pass-fail\n\
              limits:\n  time_limit: {:?}\n  memory: {}\n",
@@ -23,30 +25,43 @@ impl Layout for Kattis {
             contents.memory_limit,
         );
         let mut files = vec![
-            File::new("problem.yaml", settings),
-            File::new("statement/problem.en.tex", Statement::new(contents, &[], false).to_tex()),
-            File::new("output_validator/checker.cpp", sources::checker(contents, sources::KATTIS, false)),
+            NewFile::new("problem.yaml", settings),
+            NewFile::new("statement/problem.en.tex", Statement::new(contents, &[], false).to_tex()),
+            NewFile::new("output_validator/checker.cpp", sources::checker(contents, sources::KATTIS, false)),
         ];
         files.extend(shared_files(contents));
-        for subtask in contents.subtasks.iter().filter(|_| !contents.problem.subtasks.is_empty()) {
+        for (folder, subtask) in groups(contents) {
             let settings = format!("input_validator_args: [--subtask, '{}']\n", subtask.number);
-            files.push(File::new(format!("data/secret/subtask{}/test_group.yaml", subtask.number), settings));
+            files.push(NewFile::new(format!("{folder}/test_group.yaml"), settings));
         }
         Ok(files)
     }
 }
 
+/// The folder of a subtask's tests. A problem without subtasks has no groups.
+fn folder(contents: &Contents, subtask: &Subtask) -> String {
+    if contents.problem.subtasks.is_empty() {
+        "data/secret".into()
+    } else {
+        format!("data/secret/subtask{}", subtask.number)
+    }
+}
+
+/// The subtasks that are groups of their own, with their folders.
+pub(super) fn groups(contents: &Contents) -> impl Iterator<Item = (String, &Subtask)> {
+    let groups = contents.subtasks.iter().filter(|_| !contents.problem.subtasks.is_empty());
+    groups.map(|subtask| (folder(contents, subtask), subtask))
+}
+
 /// The files that both versions of the format keep in the same place.
-pub(super) fn shared_files(contents: &Contents) -> Vec<File> {
+pub(super) fn shared_files(contents: &Contents) -> Vec<NewFile> {
     let mut files = vec![
-        File::new("input_validators/validator/validator.cpp", sources::validator(contents, sources::KATTIS_CODES)),
-        File::new("submissions/accepted/solution.cpp", contents.problem.solution),
+        NewFile::new("input_validators/validator/validator.cpp", sources::validator(contents, KATTIS_CODES)),
+        NewFile::new("submissions/accepted/solution.cpp", contents.problem.solution),
     ];
     files.extend(contents.samples.iter().flat_map(|test| test.files("data/sample")));
     for subtask in &contents.subtasks {
-        let group =
-            if contents.problem.subtasks.is_empty() { String::new() } else { format!("/subtask{}", subtask.number) };
-        files.extend(subtask.tests.iter().flat_map(|test| test.files(&format!("data/secret{group}"))));
+        files.extend(subtask.tests.iter().flat_map(|test| test.files(&folder(contents, subtask))));
     }
     files
 }

@@ -17,9 +17,10 @@ use std::time::Duration;
 use zip::write::SimpleFileOptions;
 
 use super::Error;
-use super::proved::{Proved, as_input, points_of, problem_of, read_test};
+use super::proved::{Proved, as_input, limits_of, points_of, problem_of, read_test};
 use crate::input::Syntax;
-use crate::puzzle::{self, Limits, Problem, Puzzle};
+use crate::output::NewFile;
+use crate::puzzle::{self, Limits, Problem, Puzzle, subtasks};
 
 /// Every judge that a package can be made for.
 pub(crate) const ALL: &[&dyn Layout] =
@@ -31,24 +32,7 @@ pub(crate) trait Layout: Sync {
     fn name(&self) -> &'static str;
 
     /// The package's files. The same contents give the same bytes.
-    fn files(&self, contents: &Contents) -> Result<Vec<File>, Error>;
-}
-
-/// One file of a package.
-#[derive(Clone, Debug)]
-pub(crate) struct File {
-    /// Its path in the package.
-    pub(crate) name: String,
-    /// Its bytes.
-    pub(crate) content: Vec<u8>,
-    /// Whether it is a program.
-    pub(crate) is_executable: bool,
-}
-
-impl File {
-    fn new(name: impl Into<String>, content: impl Into<Vec<u8>>) -> Self {
-        Self { name: name.into(), content: content.into(), is_executable: false }
-    }
+    fn files(&self, contents: &Contents) -> Result<Vec<NewFile>, Error>;
 }
 
 /// What every judge's package holds: a problem, and its tests with their proved answers.
@@ -82,9 +66,9 @@ struct Test {
 
 impl Test {
     /// Its input and answer in a folder, as `.in` and `.ans`.
-    fn files(&self, folder: &str) -> [File; 2] {
+    fn files(&self, folder: &str) -> [NewFile; 2] {
         [("in", &self.input), ("ans", &self.answer)]
-            .map(|(extension, text)| File::new(format!("{folder}/{}.{extension}", self.name), &text[..]))
+            .map(|(extension, text)| NewFile::new(format!("{folder}/{}.{extension}", self.name), &text[..]))
     }
 }
 
@@ -101,7 +85,7 @@ impl Contents {
         puzzle: &'static dyn Puzzle,
         inputs: impl IntoIterator<Item = (String, io::Result<impl Read>)>,
     ) -> Result<Self, Error> {
-        let (problem, limits) = (problem_of(puzzle)?, puzzle.limits().ok_or(Error::NoProblem(puzzle.name()))?);
+        let (problem, limits) = (problem_of(puzzle)?, limits_of(puzzle)?);
         let (mut samples, mut groups) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for (name, input) in inputs {
             let (test, subtask) = prove(puzzle, &name, read_test(&name, input)?)?;
@@ -159,7 +143,7 @@ fn prove(puzzle: &'static dyn Puzzle, name: &str, input: Vec<u8>) -> Result<(Tes
     validate(None)?;
     let mut answer = Vec::new();
     let subtask = Proved::new(name, &input, &Syntax::new(&[puzzle]), Some(&mut answer))?.subtask(name);
-    if puzzle.limits().is_some_and(|limits| !limits.subtasks.is_empty()) {
+    if !subtasks(puzzle).is_empty() {
         validate(Some(subtask))?;
     }
     Ok((Test { name: name.into(), input, answer }, subtask))
@@ -177,12 +161,13 @@ fn number(tests: Vec<&mut Test>) {
 }
 
 /// The files as a zip archive, with no time or owner in it.
-pub(crate) fn zip(files: &[File]) -> Vec<u8> {
+pub(crate) fn zip(files: &[NewFile]) -> Vec<u8> {
     let write = || -> zip::result::ZipResult<_> {
         let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
         for file in files {
             let options = SimpleFileOptions::default().last_modified_time(zip::DateTime::default());
-            archive.start_file(&file.name, options.unix_permissions(if file.is_executable { 0o755 } else { 0o644 }))?;
+            let options = options.unix_permissions(if file.is_executable { 0o755 } else { 0o644 });
+            archive.start_file(file.name.to_string_lossy(), options)?;
             archive.write_all(&file.content)?;
         }
         archive.finish()

@@ -19,6 +19,11 @@ pub(super) enum Style {
     Code,
 }
 
+/// Cuts prose at its backticks, and says which pieces are code.
+pub(super) fn pieces(prose: &str) -> impl Iterator<Item = (&str, bool)> {
+    prose.split('`').zip([false, true].into_iter().cycle())
+}
+
 pub(super) fn document(blocks: &[(Style, String)]) -> Vec<u8> {
     let [plain, bold, code] = FONTS;
     let (mut pages, mut y) = (Vec::new(), 0.0);
@@ -39,8 +44,8 @@ pub(super) fn document(blocks: &[(Style, String)]) -> Vec<u8> {
             y -= 1.3 * size;
             let page = pages.last_mut().expect("the first line starts a page");
             page.begin_text().next_line(MARGIN, y);
-            for (piece, font) in line.split('`').zip([font, code].into_iter().cycle()) {
-                page.set_font(font, size).show(Str(piece.as_bytes()));
+            for (piece, is_code) in pieces(&line) {
+                page.set_font(if is_code { code } else { font }, size).show(Str(piece.as_bytes()));
             }
             page.end_text();
         }

@@ -5,7 +5,9 @@
 use std::fmt::Write;
 
 use super::statement::{Statement, prose_as_tex};
-use super::{Contents, Error, File, Layout, sources, zip};
+use super::{Contents, Error, Layout, sources, zip};
+use crate::judge::protocols::TESTLIB_CODES;
+use crate::output::NewFile;
 
 pub(super) struct Polygon;
 
@@ -14,26 +16,26 @@ impl Layout for Polygon {
         "polygon"
     }
 
-    fn files(&self, contents: &Contents) -> Result<Vec<File>, Error> {
+    fn files(&self, contents: &Contents) -> Result<Vec<NewFile>, Error> {
         let mut files = vec![
-            File::new("problem.xml", description(contents)),
-            File::new("check.cpp", sources::checker(contents, sources::TESTLIB, false)),
-            File::new("validator.cpp", sources::validator(contents, sources::TESTLIB_CODES)),
-            File::new("solution.cpp", contents.problem.solution),
-            File::new("statement-sections/english/name.tex", format!("{}\n", contents.problem.title)),
+            NewFile::new("problem.xml", description(contents)),
+            NewFile::new("check.cpp", sources::checker(contents, sources::TESTLIB, false)),
+            NewFile::new("validator.cpp", sources::validator(contents, TESTLIB_CODES)),
+            NewFile::new("solution.cpp", contents.problem.solution),
+            NewFile::new("statement-sections/english/name.tex", format!("{}\n", contents.problem.title)),
         ];
         for (heading, text) in Statement::scored(contents, false).sections {
             let name = if heading.is_empty() { "legend".into() } else { heading.to_lowercase() };
-            files.push(File::new(format!("statement-sections/english/{name}.tex"), prose_as_tex(&text) + "\n"));
+            files.push(NewFile::new(format!("statement-sections/english/{name}.tex"), prose_as_tex(&text) + "\n"));
         }
         // Polygon takes every file of an uploaded archive for an input, and makes the answers itself.
         let (mut inputs, width) = (Vec::new(), name_width(contents));
         for (number, test) in (1..).zip(contents.samples.iter().chain(contents.tests())) {
-            inputs.push(File::new(format!("{number:0width$}"), &test.input[..]));
-            files.push(File::new(format!("tests/{number:0width$}"), &test.input[..]));
-            files.push(File::new(format!("tests/{number:0width$}.a"), &test.answer[..]));
+            inputs.push(NewFile::new(format!("{number:0width$}"), &test.input[..]));
+            files.push(NewFile::new(format!("tests/{number:0width$}"), &test.input[..]));
+            files.push(NewFile::new(format!("tests/{number:0width$}.a"), &test.answer[..]));
         }
-        files.push(File::new("tests.zip", zip(&inputs)));
+        files.push(NewFile::new("tests.zip", zip(&inputs)));
         Ok(files)
     }
 }

@@ -10,10 +10,6 @@ pub(super) const DMOJ: &str = include_str!("cpp/main_dmoj.cpp");
 pub(super) const KATTIS: &str = include_str!("cpp/main_kattis.cpp");
 pub(super) const CMS: &str = include_str!("cpp/main_cms.cpp");
 
-/// A validator's exit codes for a valid and an invalid input.
-pub(super) const KATTIS_CODES: (u8, u8) = (42, 43);
-pub(super) const TESTLIB_CODES: (u8, u8) = (0, 3);
-
 pub(super) fn checker(contents: &Contents, main: &str, gives_half: bool) -> String {
     let settings = format!(
         "const bool HAS_COUNT = {};  // whether an input starts with its number of cases\n\

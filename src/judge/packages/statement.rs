@@ -80,6 +80,7 @@ impl<'a> Statement<'a> {
 }
 
 pub(super) fn prose_as_tex(prose: &str) -> String {
-    let pieces = prose.split('`').zip([false, true].into_iter().cycle());
-    pieces.map(|(piece, is_code)| if is_code { format!("\\texttt{{{piece}}}") } else { piece.into() }).collect()
+    pdf::pieces(prose)
+        .map(|(piece, is_code)| if is_code { format!("\\texttt{{{piece}}}") } else { piece.into() })
+        .collect()
 }

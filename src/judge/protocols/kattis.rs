@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Call, Outcome, Protocol, Reply};
+use super::{Call, KATTIS_CODES, Outcome, Protocol, Reply};
 
 /// The Kattis tools read points from this file alone, and then want it for every accepted answer.
 pub(super) const SCORE: &str = "score.txt";
@@ -34,14 +34,15 @@ impl Protocol for Kattis {
     }
 
     fn reply(&self, call: &Call, outcome: Outcome, message: &str) -> Reply {
+        let (accepted, rejected) = KATTIS_CODES;
         let mut reply = match outcome {
-            Outcome::Accepted | Outcome::HalfCredit => Reply { code: 42, ..Reply::default() },
-            Outcome::Wrong | Outcome::Malformed => Reply { code: 43, ..Reply::default() },
+            Outcome::Accepted | Outcome::HalfCredit => Reply { code: accepted, ..Reply::default() },
+            Outcome::Wrong | Outcome::Malformed => Reply { code: rejected, ..Reply::default() },
             Outcome::JudgeFailure => Reply::failure(message),
         };
         let folder = call.feedback.unwrap_or(Path::new("."));
         reply.reports.push((folder.join("judgemessage.txt"), format!("{message}\n")));
-        if call.gives_half && reply.code == 42 {
+        if call.gives_half && reply.code == accepted {
             let score = outcome.score() * call.points.unwrap_or(1.0);
             reply.reports.push((folder.join(SCORE), format!("{score}\n")));
         }

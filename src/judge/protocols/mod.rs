@@ -22,6 +22,10 @@ pub(crate) const ALL: &[&dyn Protocol] = &[&testlib::Testlib, &dmoj::Dmoj, &katt
 /// Every protocol reads this exit code as the judge's own failure.
 pub(crate) const JUDGE_FAILURE: u8 = 3;
 
+/// How each judge is told that an input is valid or invalid. Kattis hears the same about an answer.
+pub(crate) const KATTIS_CODES: (u8, u8) = (42, 43);
+pub(crate) const TESTLIB_CODES: (u8, u8) = (0, JUDGE_FAILURE);
+
 /// One judge's way of calling a checker.
 pub(crate) trait Protocol: Sync {
     /// The name on the command line.

@@ -3,9 +3,10 @@
 //! `check *.in` makes its fourth input the report. A judge fixes what a report holds, so it cannot carry a
 //! mark, and is known by its wording instead.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::Path;
+use std::{fs, io};
+
+use crate::output::start_of;
 
 /// How each report starts. `#` stands for a number.
 const OPENINGS: &[&str] = &[
@@ -23,13 +24,12 @@ const OPENINGS: &[&str] = &[
 ];
 
 /// No report is longer.
-const LONGEST: u64 = 1 << 14;
+const LONGEST: usize = 1 << 14;
 
 /// Writes a report, unless that would replace one of the files that were `read`, or anything but a report.
 pub(super) fn write(path: &Path, text: &str, read: &[&Path]) -> io::Result<()> {
     if path.is_file() {
-        let mut old = Vec::new();
-        File::open(path)?.take(LONGEST).read_to_end(&mut old)?;
+        let old = start_of(path, LONGEST)?;
         let real = path.canonicalize()?;
         let was_read = read.iter().any(|other| other.canonicalize().is_ok_and(|other| other == real));
         let is_old_score = path.ends_with(super::kattis::SCORE) && is_score(&old);

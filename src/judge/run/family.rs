@@ -3,10 +3,12 @@
 
 use std::fs;
 use std::os::fd::OwnedFd;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use rustix::process::{self, Pid, Signal, WaitOptions};
+
+use crate::threads::lock;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Usage {
@@ -27,6 +29,7 @@ pub(super) fn usage(head: Pid) -> Usage {
     for (pid, _) in members(head) {
         let stat = stat(&format!("/proc/{pid}"));
         let field = |number: usize| stat.get(number - STATE).and_then(|it| it.parse::<u64>().ok()).unwrap_or(0);
+        // Fields 14 to 17 are the user and system times of the process and of its dead children. 24 is its resident size.
         ticks += (14..=17).map(field).sum::<u64>();
         pages += field(24);
     }
@@ -103,7 +106,7 @@ impl Orphans {
     }
 
     pub(super) fn kill(&self) {
-        let (own, spared) = (process::getpid(), self.spared.lock().unwrap_or_else(PoisonError::into_inner));
+        let (own, spared) = (process::getpid(), lock(&self.spared));
         // A program has a process group of its own, so nothing in this process's group comes from one.
         let is_orphan = |pid: &Pid| !spared.contains(pid) && process::getpgid(Some(*pid)) != process::getpgid(None);
         // Each orphan that dies may leave orphans of its own.

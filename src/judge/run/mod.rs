@@ -12,7 +12,6 @@ use std::io::Seek;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
@@ -23,8 +22,10 @@ use tempfile::TempDir;
 pub(crate) use verdict::Verdict;
 
 use super::Error;
+use super::error::{first_error, shortened};
 use super::proved::Proved;
 use crate::format::Words;
+use crate::pipeline::Control;
 use crate::puzzle::{self, Judge, Problem};
 
 /// A program may write this much, and as much again for each MiB of its input.
@@ -79,15 +80,15 @@ pub(crate) struct Run {
 pub(crate) struct Runner {
     scratch: TempDir,
     names_used: AtomicUsize,
-    stop: Arc<AtomicUsize>,
+    pub(super) control: Control,
     orphans: Orphans,
 }
 
 impl Runner {
-    /// Once `stop` is not zero, every program is killed and every call fails with [`Error::Stopped`].
-    pub(crate) fn new(stop: Arc<AtomicUsize>) -> Result<Self, Error> {
+    /// Once `control` is stopped, every program is killed and every call fails with [`Error::Stopped`].
+    pub(crate) fn new(control: Control) -> Result<Self, Error> {
         let scratch = tempfile::Builder::new().prefix("gridmatch-").tempdir()?;
-        Ok(Self { scratch, names_used: 0.into(), stop, orphans: Orphans::adopt() })
+        Ok(Self { scratch, names_used: 0.into(), control, orphans: Orphans::adopt() })
     }
 
     /// Compiles a solution, if it is a source. One that does not compile gives [`Error::NotCompiled`].
@@ -117,7 +118,7 @@ impl Runner {
     }
 
     pub(super) fn check_stop(&self) -> Result<(), Error> {
-        if self.stop.load(Ordering::Relaxed) == 0 { Ok(()) } else { Err(Error::Stopped) }
+        if self.control.is_stopped() { Err(Error::Stopped) } else { Ok(()) }
     }
 
     /// Runs a program on the file `input`, which holds `test`, and judges what it does.
@@ -147,7 +148,7 @@ impl Runner {
     fn run(&self, program: &Program, input: Option<File>, budget: Budget) -> Result<Ending, Error> {
         self.check_stop()?;
         let output = tempfile::tempfile_in(self.scratch.path())?;
-        let ending = process::run(program, input, output, budget, &self.stop);
+        let ending = process::run(program, input, output, budget, &self.control);
         self.orphans.kill();
         self.check_stop().and(ending)
     }
@@ -176,15 +177,4 @@ fn explain_crash(status: ExitStatus, errors: &str) -> (Verdict, String) {
     // An allocation that is refused takes no memory, so only the message shows it.
     let lacks_memory = ["MemoryError", "bad_alloc", "memory allocation of"].iter().any(|it| cause.contains(it));
     (if lacks_memory { Verdict::MemoryLimit } else { Verdict::RunTimeError }, format!("{how}: {}", shortened(cause)))
-}
-
-/// The line of a compiler's messages that says most.
-fn first_error(errors: &str) -> String {
-    let is_error =
-        |line: &&str| ["error:", "error[", "Error:", "undefined reference"].iter().any(|it| line.contains(it));
-    shortened(errors.lines().find(is_error).or(errors.lines().last()).unwrap_or("the compiler failed"))
-}
-
-fn shortened(line: &str) -> String {
-    line.chars().take(300).collect()
 }

@@ -5,7 +5,6 @@ use std::io::{self, Read};
 use std::os::fd::AsFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{ChildStderr, Command, ExitStatus, Stdio};
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -13,6 +12,7 @@ use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions
 
 use super::family::{self, Usage};
 use super::{Error, Program};
+use crate::pipeline::Control;
 
 /// How often a running program is measured.
 const TICK: Duration = Duration::from_millis(10);
@@ -59,7 +59,7 @@ impl Budget {
     }
 }
 
-/// Runs a program until it ends, exceeds the budget or `stop` is set. Then kills its whole process group.
+/// Runs a program until it ends, exceeds the budget or is stopped. Then kills its whole process group.
 ///
 /// Stdin and stdout are files, so a program that ignores one or floods the other blocks nobody. Only a compiler has
 /// no `input`.
@@ -68,7 +68,7 @@ pub(super) fn run(
     input: Option<File>,
     output: File,
     budget: Budget,
-    stop: &AtomicUsize,
+    control: &Control,
 ) -> Result<Ending, Error> {
     let mut command = Command::new(&program.command[0]);
     command.args(&program.command[1..]).current_dir(&program.folder);
@@ -85,7 +85,7 @@ pub(super) fn run(
     let exit = family::exit_notice(pid);
 
     let (mut seen, mut excess, mut next_look) = (Usage::default(), None, TICK);
-    while excess.is_none() && stop.load(Ordering::Relaxed) == 0 {
+    while excess.is_none() && !control.is_stopped() {
         errors.read(exit.as_ref(), if exit.is_some() { TICK } else { TICK / 10 });
         // The process is not reaped yet, so that its number cannot pass to another before its group is killed.
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::Error;
-use super::proved::{Proved, as_input};
+use super::proved::{Proved, as_input, limits_of};
 use super::run::{Allowance, Program, Run, Runner, Verdict};
 use crate::grid::Grid;
 use crate::input::Syntax;
@@ -81,7 +81,7 @@ impl Search {
         program: &Program,
         puzzle: &'static dyn Puzzle,
     ) -> Result<Finding, Error> {
-        let limits = puzzle.limits().ok_or(Error::NoProblem(puzzle.name()))?;
+        let limits = limits_of(puzzle)?;
         let tester = Tester { runner, program, puzzle, file: runner.new_path() };
         let (start, mut finding) = (Instant::now(), Finding { inputs: 0, boards: 0, failure: None });
         for boards in candidates::candidates(puzzle, limits, self.seed) {

@@ -180,7 +180,7 @@ impl<'a> Gate<'a> {
         for (&(puzzle, rows, cols), &sums) in &self.sizes {
             let puzzle = &puzzle_names[puzzle as usize];
             puzzles.entry(puzzle).or_default().add(sums);
-            groups.push(change(format!("{puzzle} {}", units::size(rows, cols)), Scope::Size, sums));
+            groups.push(change(units::boards(puzzle, rows, cols), Scope::Size, sums));
         }
         groups.sort_by_key(|group| (group.trend, Reverse(group.before_ns.max(group.after_ns))));
         let puzzles = puzzles.into_iter().map(|(name, sums)| change(name.into(), Scope::Puzzle, sums));
@@ -200,7 +200,7 @@ impl<'a> Gate<'a> {
         worst.sort_by_key(|pair| Reverse(loss(pair)));
         let listed = worst.iter().take(LISTED).take_while(|pair| loss(pair) >= loss(worst[0]) / 10);
         let regression = |&&Pair { file, case, before_ns, after_ns, .. }: &&Pair| Regression {
-            case: format!("{file} case {case}"),
+            case: units::case(file, case),
             before_ns,
             after_ns,
         };

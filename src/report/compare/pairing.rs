@@ -3,6 +3,9 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::{Change, Comparison, LISTED};
+use crate::dataset::is_compressed;
+use crate::paths;
+use crate::report::units;
 use crate::results::reader::Row;
 
 const SEPARATORS: [char; 2] = ['/', '\\'];
@@ -73,15 +76,13 @@ impl Cases {
 
     /// How many leading folders all files share.
     fn shared_depth(&self) -> usize {
-        let folders =
-            |file: usize| self.files[file].0.split_inclusive(SEPARATORS).filter(|it| it.ends_with(SEPARATORS));
-        let shared = |file| folders(file).zip(folders(0)).take_while(|(a, b)| a == b).count();
-        (0..self.files.len()).map(shared).min().unwrap_or(0)
+        let shared = paths::shared_folder(self.files.iter().map(|(name, _)| name.replace(SEPARATORS, "/")));
+        shared.to_string_lossy().split_inclusive('/').count()
     }
 }
 
 fn key_of(name: &str) -> &str {
-    [".gz", ".xz", ".zst"].into_iter().find_map(|extension| name.strip_suffix(extension)).unwrap_or(name)
+    name.rsplit_once('.').filter(|_| is_compressed(name.as_ref())).map_or(name, |(plain, _)| plain)
 }
 
 fn has_error(outcomes: &[Outcome]) -> bool {
@@ -146,7 +147,7 @@ impl Comparison {
         fails: bool,
         pairs: &mut Vec<Pair<'a>>,
     ) {
-        let name = |outcome: &Outcome| format!("{file} case {}", outcome.case);
+        let name = |outcome: &Outcome| units::case(file, outcome.case);
         // A board of another size is another case, unless its answer shows a change anyway.
         let partner = |outcomes: &[Outcome], of: &Outcome| {
             let same_number = outcomes[outcomes.partition_point(|it| it.case < of.case)..].iter();

@@ -72,9 +72,6 @@ fn groups_with(groups: &[GroupChange], trend: Trend) -> impl Iterator<Item = Str
             let name = if scope == Scope::Total { "the total" } else { &group.name };
             format!("{name} is {}", units::change(group.before_ns, group.after_ns))
         };
-        let mut phrases: Vec<_> = found.iter().take(NAMED).map(describe).collect();
-        phrases
-            .extend((found.len() > NAMED).then(|| format!("and {} more", units::count((found.len() - NAMED) as u64))));
-        (!found.is_empty()).then(|| phrases.join(", "))
+        (!found.is_empty()).then(|| units::first_of(found.iter().map(describe).collect(), NAMED).join(", "))
     })
 }
