@@ -97,7 +97,7 @@ pub(super) fn index_table(folder: &Path, shard: Option<Shard>, run_files: &mut R
     let Some(start) = start.filter(|_| is_version_1_table(&run_files.path(RunFile::Results))) else { return Ok(()) };
     let mut table = run_files.new_table()?;
     let copied = for_each_input(folder, shard, |input, rows| copy_rows(&mut table, input, rows, start));
-    // A table that cannot be read only goes without an index.
+    // Without an index, an interrupted run loses the old rows, which is no reason to stop.
     let _ = copied.and_then(|()| table.flush());
     Ok(())
 }

@@ -30,7 +30,7 @@ impl Bar {
         let bar = (!running.quiet && std::io::stderr().is_terminal()).then(ProgressBar::no_length);
         if let Some(bar) = bar.clone() {
             bar.set_style(ProgressStyle::with_template(template).expect("the template is valid").progress_chars("━╸─"));
-            // Without its thread there is only no bar.
+            // If the thread cannot start, the run goes on without a bar.
             let _ = std::thread::Builder::new().spawn(move || {
                 std::thread::sleep(TICK);
                 let mut update = prepare();

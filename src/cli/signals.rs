@@ -46,7 +46,7 @@ fn handle() {
 
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 
-    /// `timeout` sends its one signal twice, so only a later one is a second.
+    /// `timeout` sends its one signal twice, so a signal within this time of the first does not count as a second.
     const ECHO_MS: u64 = 100;
     static FIRST_MS: AtomicU64 = AtomicU64::new(u64::MAX);
 

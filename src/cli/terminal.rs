@@ -90,11 +90,10 @@ pub(super) fn save(path: &Path, content: &str) -> Result<()> {
 
 /// A page, a picture and the like have a mark of gridmatch's near their start. A table has its header.
 fn is_same_kind(old: &str, new: &str) -> bool {
-    /// Each kind, how it starts, and a mark that follows. The second of `svg` and of `json` is the first release's.
-    const MARKS: [(&str, &str, &str); 8] = [
+    /// Each kind, how it starts, and a mark that follows. The last is how release 0.1.0 wrote its JSON.
+    const MARKS: [(&str, &str, &str); 7] = [
         ("html", "<!doctype html>", "<meta name=\"generator\" content=\"gridmatch\">"),
         ("svg", "<svg ", "class=\"gridmatch\""),
-        ("svg", "<svg ", "<!-- gridmatch -->"),
         ("markdown", "## PASS <!-- gridmatch -->", ""),
         ("markdown", "## FAIL <!-- gridmatch -->", ""),
         ("markdown", "## gridmatch report <!-- gridmatch -->", ""),

@@ -27,7 +27,7 @@ enum Protocol {
 }
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("cells", |cells| cells.hide(true)))]
 pub(super) struct Args {
     /// Files, folders or archives [default: stdin]
     #[arg(value_name = "PATH")]
@@ -48,6 +48,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, signals: &Signals) -> Result<u8> {
+    if args.finding.which.cells.is_some() {
+        bail!("a judge takes only the puzzle's own symbols, so no input in others is valid; leave --cells out");
+    }
     let puzzles = args.finding.which.puzzles();
     let subtasks = puzzles.iter().map(|&puzzle| puzzle::subtasks(puzzle).len()).max().unwrap_or(0);
     if let Some(subtask) = args.subtask.filter(|subtask| !(1..=subtasks).contains(subtask)) {

@@ -134,8 +134,8 @@ pub(crate) struct Ledger {
 }
 
 impl Ledger {
-    /// `text` has any lines that are on no disk. What cannot be read counts as lost, which only makes gridmatch
-    /// more careful.
+    /// `text` holds the lines that a dry run would have written. What cannot be read counts as lost, which only makes
+    /// gridmatch more careful.
     pub(super) fn read(folder: &Path, listing: &Listing, shard_suffix: &str, mut text: Vec<u8>) -> Self {
         let own_path = folder.join(format!("{FILE_NAME}{shard_suffix}"));
         let mut files = Vec::new();

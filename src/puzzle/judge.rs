@@ -88,6 +88,10 @@ impl Judge {
     }
 
     /// The verdict on the whole answer.
+    ///
+    /// # Errors
+    ///
+    /// The answer's first fault.
     pub fn finish(mut self) -> Result<(), Rejection> {
         let verdict = match self.rejection {
             Some((case, mut rejection)) if self.cases > 1 => {

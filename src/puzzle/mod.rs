@@ -46,11 +46,19 @@ pub trait Puzzle: Sync {
     }
 
     /// Reads the list that follows the right number, `size`, and checks it against the board.
+    ///
+    /// # Errors
+    ///
+    /// If the list is malformed, or does not solve the board.
     fn check_list(&self, _board: &Grid, _size: usize, _answer: &mut Words) -> Result<(), Rejection> {
         Ok(())
     }
 
     /// Checks moves such as [`Solve::write_moves`] lists: played in order, they must solve the board.
+    ///
+    /// # Errors
+    ///
+    /// At the first move that is not allowed, or at a cell that the moves leave unsolved.
     fn check_moves(&self, _board: &Grid, _moves: &[Cell]) -> Result<(), BoardError> {
         Ok(())
     }
@@ -92,6 +100,10 @@ impl fmt::Debug for dyn Puzzle + '_ {
 /// [`solve`](Self::solve) of the same board.
 pub trait Solve: Send {
     /// Solves a board.
+    ///
+    /// # Errors
+    ///
+    /// If the board has no solution.
     fn solve(&mut self, board: &Grid) -> Result<Counts, BoardError>;
 
     /// Appends the answer in the judge's format.
@@ -106,7 +118,11 @@ pub trait Solve: Send {
     /// Appends the moves behind the answer, if the answer does not list them itself.
     fn write_moves(&mut self, _board: &Grid, _out: &mut Vec<u8>) {}
 
-    /// Proves the answer from the board, or says why the proof fails.
+    /// Proves the answer from the board.
+    ///
+    /// # Errors
+    ///
+    /// If the proof fails, or the puzzle has none.
     fn certify(&mut self, _board: &Grid) -> Result<(), Box<dyn Error + Send + Sync>> {
         Err("this puzzle has no certificates".into())
     }

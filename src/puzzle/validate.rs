@@ -40,6 +40,14 @@ pub(crate) const MOST_BYTES: u64 = 1 << 22;
 /// let fault = validate(&b"2 02\n11\n10\n"[..], puzzles::ALL, None).err().unwrap();
 /// assert_eq!(fault.to_string(), "line 1, column 3: a number has a leading zero");
 /// ```
+///
+/// # Errors
+///
+/// The first place where the input breaks the format, a limit or a guarantee.
+///
+/// # Panics
+///
+/// If there is no puzzle.
 pub fn validate<'a>(
     source: impl Read,
     puzzles: &[&'a dyn Puzzle],

@@ -75,7 +75,8 @@ impl Standings {
     /// The sentences below the rows: who did not get what it deserves, the totals, and a time limit.
     pub(crate) fn conclusion(&self, standings: &[Standing]) -> Vec<String> {
         let surprise = |it: &Standing| {
-            format!("{} should get {} by its folder's name, but got {}", it.name, it.deserved, it.verdict())
+            let why = if it.deserved == Verdict::Accepted { "" } else { " by its folder's name" };
+            format!("{} should get {}{why}, but got {}", it.name, it.deserved, it.verdict())
         };
         let mut lines: Vec<_> = standings.iter().filter(|it| !it.is_as_deserved()).map(surprise).collect();
         lines.push(format!(

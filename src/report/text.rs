@@ -40,12 +40,13 @@ fn paragraph(table: &Table) -> String {
 pub fn closing_summary(record: &RunRecord, figures: &Figures) -> String {
     let (totals, seconds) = (record.totals, record.wall_ns.max(1) as f64 / 1e9);
     let skipped = if totals.skipped > 0 { format!(", {} skipped", count(totals.skipped)) } else { String::new() };
+    let (cases, bytes) = (count((totals.cases as f64 / seconds) as u64), units::bytes(totals.bytes as f64 / seconds));
+    // The totals include the inputs that were kept, which took no time to solve.
+    let rates = if totals.kept == 0 { format!(" ({cases} cases/s, {bytes}/s)") } else { String::new() };
     format!(
-        "{}{skipped} in {} ({} cases/s, {}/s)\n\n{}{}",
+        "{}{skipped} in {}{rates}\n\n{}{}",
         units::totals(totals.files, totals.cases, totals.failures),
         time(record.wall_ns),
-        count((totals.cases as f64 / seconds) as u64),
-        units::bytes(totals.bytes as f64 / seconds),
         paragraph(&Table::puzzles(figures)),
         paragraph(&Table { omitted: 0, ..Table::slowest(figures).limited(5) }),
     )

@@ -174,7 +174,7 @@ impl RunFiles {
     }
 }
 
-/// Another shard may have been quicker.
+/// A file that is gone already is no error, since another shard may have removed it.
 fn remove(path: &Path) -> io::Result<()> {
     fs::remove_file(path).or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }

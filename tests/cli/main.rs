@@ -5,6 +5,7 @@
 mod compare;
 mod containers;
 mod finding;
+mod flags;
 mod jsonl;
 mod judge;
 mod limits;

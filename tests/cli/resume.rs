@@ -18,7 +18,8 @@ fn only_what_is_new_changed_or_missing_is_solved() {
     sandbox.write("d/6.in", SKANDI);
     sandbox.ok("touch -r old d/2.in; rm o/3.out; printf '2\\r\\n9\\r\\n' > o/4.out");
     assert_eq!(to_solve(&sandbox, ""), ["2.in", "3.in", "4.in", "6.in"]);
-    sandbox.ok("gridmatch solve d -o o --resume").says("6 files, 11 cases").says("Kept from an earlier run: 2 inputs");
+    let ran = sandbox.ok("gridmatch solve d -o o --resume").says("6 files, 11 cases");
+    assert!(!ran.says("Kept from an earlier run: 2 inputs").stdout.contains("cases/s"));
     let after = sandbox.table("o/results.csv");
     assert_eq!((&after[..2], &after[8..10], after.len()), (&before[..2], &before[8..], 11));
     assert_eq!([sandbox.read("o/2.out"), sandbox.read("o/3.out")], ["3\n9\n", MINES_ANSWER]);

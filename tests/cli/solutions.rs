@@ -57,7 +57,7 @@ fn each_failure_gets_its_verdict_score_and_reason() {
         let row = row(&ran.stdout, &format!("{name} "));
         assert!(row.starts_with(start) && row.contains(reason), "{name}: {row}");
     }
-    ran.says("s/deaf should get AC by its folder's name, but got WA\n")
+    ran.says("s/deaf should get AC, but got WA\n")
         .says("9 solutions on 3 tests: 2 as deserved, 7 not\nSuggested time limit: ");
 
     assert!(sandbox.read("runs.csv").starts_with("solution,file,verdict,score,cpu_ns,wall_ns,peak_bytes,message\n"));

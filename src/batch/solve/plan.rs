@@ -96,7 +96,7 @@ impl Plan {
         if input.reason == Reason::NoPuzzle && is_this_shards() && was_solved() {
             return Step::Fail(Fault::new("it was solved before, but now does not start like a puzzle"));
         } else if !input.reason.is_input() {
-            // The dataset may have moved, and then only the answer's name shows that its input is still there.
+            // After a move the ledger has the input's old path, so the claims are marked by the answer's name too.
             if input.reason == Reason::OtherShard || input.reason.is_filtered() {
                 place.ledger.on(&place.answer);
             }
@@ -154,14 +154,14 @@ impl Plan {
         Ok(Box::new(Answers { answer: answer?, moves: moves? }))
     }
 
-    /// Sums up the settings, and an input's answer files as they now stand.
+    /// Hashes the settings together with an input's answer files as they now stand.
     pub(super) fn answered(&self, answers: &Answers) -> Answered {
         let digests = answers.all().map(|file| (&file.name, Some(file.standing.map_or(0, |(digest, _)| digest))));
         let stamps = answers.all().map(|file| (&file.name, file.standing.map_or(Some(0), |(_, stamp)| stamp)));
         Answered { by_digests: self.sum(digests).unwrap_or(0), by_stamps: self.sum(stamps).unwrap_or(0) }
     }
 
-    /// A missing file has the number 0. `None` if a file has no number.
+    /// Each file comes with its digest or its stamp, which is 0 if the file is missing. `None` if one is not known.
     fn sum(&self, mut files: impl Iterator<Item = (impl AsRef<Path>, Option<u64>)>) -> Option<u64> {
         files.try_fold(self.settings, |sum, (name, number)| {
             Some(digest::of_numbers([sum, digest::of_path(name.as_ref()), number?]))
@@ -186,7 +186,7 @@ impl Plan {
         if input.why_unreadable().is_some() && is_out_of_reach() {
             claims.clear();
         }
-        // A file that is no input, or cannot be read, has no place of its own. A real input may have the same.
+        // A file that is no input, or cannot be read, may share its answer's name with a real input, whose answer stays.
         if input.reason.is_input() && input.why_unreadable().is_none() && self.options.answers {
             claims.extend(place.displaced());
         }

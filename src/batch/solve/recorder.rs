@@ -64,7 +64,7 @@ impl<'a> Recorder<'a> {
             self.keep(ending.finished)?;
         } else {
             let mut finished = ending.finished.with_sums(&sums);
-            // A failure is told again by every run, so that none ends well while an input is bad.
+            // `resume` must not keep a failed input, or the next run would exit with 0 while the input is still bad.
             finished.answered = if sums.failures > 0 { Answered::default() } else { finished.answered };
             self.table.finish_input(finished);
             self.add_sums(sums.files, &finished);
@@ -120,7 +120,7 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
-    /// Goes on to the place `until`.
+    /// Copies the earlier rows of the unchanged inputs that this run passed over, up to the place `until`.
     fn keep_earlier_rows(&mut self, until: usize) -> io::Result<()> {
         let ended: HashSet<_> = self.ended.drain(..).collect();
         for place in self.place..until {

@@ -32,7 +32,7 @@ impl Pairs {
         let others = files.iter().filter(|entry| !entry.reason.is_input() && !entry.is_special());
         let (own, answers) = (others.clone().count(), others.cloned().chain(nearby).collect());
         let mut pairs = Self::new(answers, extension, |answer| inputs.of_answer(&answer.path_with_folder(), extension));
-        // A folder of other things may well have an `a.out`.
+        // A compiler's `a.out` is no stray answer, so strays count only in folders that have real answers.
         let paired: HashSet<_> = pairs.of_input.values().flatten().map(|&at| pairs.answers[at].path.parent()).collect();
         let is_among_answers = |&at: &usize| at < own && paired.contains(&pairs.answers[at].path.parent());
         pairs.strays = pairs.strays.iter().copied().filter(is_among_answers).collect();
@@ -65,7 +65,7 @@ impl Pairs {
             );
             let inputs_of = |answer: &Entry| inputs.of_answer(&moved(answer, answer_depth, answer_folder), extension);
             let mut pairs = Self::new(std::mem::take(&mut answers), extension, inputs_of);
-            // Of a tree, only a part was asked for if files were named.
+            // If single files were named, the tree's other answers may well have inputs that were not.
             if dataset.inputs().any(|input| input.below_root() == Path::new("")) {
                 pairs.strays.clear();
             }

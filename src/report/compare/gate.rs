@@ -19,7 +19,8 @@ const NOISE_PER_GAIN: f64 = 20.0;
 const NOISE_PER_MACHINE_CHANGE: f64 = 10.0;
 /// About halfway, as a factor, between no change and twice the time, which must always count.
 const MOST_NOISE: f64 = 0.45;
-/// One interrupt can double a group that takes less than this, so such a group has the noise of one this long.
+/// One interrupt can double a group that takes less than this, so a shorter group is allowed as much noise, in
+/// nanoseconds, as one of this length.
 const SHORT_NS: f64 = 1e6;
 /// A change is called slower or faster from this size on, unless the limit is lower.
 const NOTABLE: f64 = 0.2;
