@@ -57,10 +57,33 @@ pub(crate) fn real(path: &Path) -> PathBuf {
     absolute.ancestors().find_map(resolved).unwrap_or_else(|| absolute.clone())
 }
 
+/// Like [`real`], but a file that is itself a link keeps its name.
+pub(crate) fn in_real_folder(file: &Path) -> PathBuf {
+    real(file.parent().unwrap_or(file)).join(file.file_name().unwrap_or_default())
+}
+
+/// Whether a relative path has only names in it, and so cannot lead out of its folder.
+pub(crate) fn stays_inside(path: &Path) -> bool {
+    path.components().all(|part| matches!(part, Component::Normal(_)))
+}
+
 /// The way from the folder `from` to `to`. Both are absolute.
 pub(crate) fn way(from: &Path, to: &Path) -> PathBuf {
     let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
     from.components().skip(shared).map(|_| Component::ParentDir).chain(to.components().skip(shared)).collect()
+}
+
+/// The deepest folder that all the files lie in, as the first one's path spells it. Empty if there is none.
+pub(crate) fn shared_folder(files: impl IntoIterator<Item = impl AsRef<Path>>) -> PathBuf {
+    let mut files = files.into_iter().peekable();
+    let mut shared = files.peek().map_or(PathBuf::new(), |first| first.as_ref().into());
+    for file in files {
+        let folder = file.as_ref().parent().unwrap_or(Path::new(""));
+        while !folder.starts_with(&shared) {
+            shared = shared.parent().map_or(PathBuf::new(), Into::into);
+        }
+    }
+    shared
 }
 
 /// Sorting by this key gives the order of a walk: folder by folder, with 2 before 10. No two paths share a key.
@@ -86,6 +109,13 @@ pub(crate) fn natural_key(path: &Path) -> Box<[u8]> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn files_share_whole_folders_only() {
+        let shared = |files: &[&str]| display(&shared_folder(files));
+        assert_eq!([shared(&[]), shared(&["a/1", "ab/1"]), shared(&["/a/1", "a/1"])], [""; 3]);
+        assert_eq!([shared(&["./a/1"]), shared(&["./a/b/1", "./a/b"]), shared(&["/a/1", "/b"])], ["./a", "./a", "/"]);
+    }
 
     #[test]
     fn numbers_sort_by_value() {

@@ -9,11 +9,11 @@ use super::migration;
 use super::stream::{Output, print};
 use crate::dataset::Progress;
 use crate::error::Error;
-use crate::format::{self, decimal};
+use crate::format;
 use crate::grid::Grid;
-use crate::output::{Claim, Files, FolderLock, Found, Ledger, Pending};
+use crate::output::{Claim, Files, FolderLock, Found, Ledger, NewFile, Pending};
 use crate::pipeline::{self, Control, Opened, Stop, Work};
-use crate::puzzle::{Puzzle, Recipe, Test};
+use crate::puzzle::{Puzzle, Recipe, Test, write_count};
 use crate::results::{Failure, Observer, Portion, Totals};
 use crate::threads::lock;
 use crate::{digest, paths};
@@ -101,7 +101,7 @@ pub(crate) fn generate(
     for claim in ledger.unused().filter(|claim| is_complete && is_generated(claim)) {
         let path = folder.join(&claim.name);
         if prune {
-            totals.removed += u64::from(files.remove(&ledger, &claim).map_err(Error::output(&path))?);
+            totals.removed += u64::from(files.prune(&ledger, &claim, usize::MAX).map_err(Error::output(&path))?);
         } else if files.holds(&ledger, &claim) {
             left.push(path);
         }
@@ -121,15 +121,6 @@ pub(crate) fn generate_stream(
     let work = Generator::new(puzzle, generated, Target::Stream(Mutex::new(Box::new(output))), control);
     pipeline::run_one(work, 0, control, &mut |portions| portions.into_iter().try_for_each(|mut it| it.take_fatal()))
         .map(drop)
-}
-
-/// A file that is ready to be written.
-#[derive(Clone, Debug)]
-pub(crate) struct NewFile {
-    /// Its path below the folder.
-    pub(crate) name: PathBuf,
-    pub(crate) content: Vec<u8>,
-    pub(crate) is_executable: bool,
 }
 
 /// Writes all the files into a folder, or none if a different file that gridmatch does not own is in the way.
@@ -195,7 +186,8 @@ impl Work for Generator {
     fn open(&self, &file: &usize) -> Opened<Self> {
         let per_batch = match &self.generated {
             Generated::Series { parts, files, .. } => {
-                BATCH_BYTES / (parts[file / files].1.rows * parts[file / files].1.cols + 64) as u64 + 1
+                let Recipe { rows, cols, .. } = parts[file / files].1;
+                BATCH_BYTES / (rows * cols + 64) as u64 + 1
             }
             Generated::Suite(_) => u64::MAX,
         };
@@ -218,8 +210,8 @@ impl Work for Generator {
     fn process(&self, &file: &usize, (): &mut (), (cases, text): &mut Self::Batch, _: &Stop) {
         text.clear();
         let (total, symbols) = (self.generated.cases(file), self.puzzle.symbols());
-        if cases.start == 0 && (total > 1 || self.puzzle.limits().is_some_and(|limits| limits.cases.is_some())) {
-            decimal::push(text, total, b'\n');
+        if cases.start == 0 {
+            write_count(self.puzzle, total, text);
         }
         for case in cases.clone() {
             match &self.generated {

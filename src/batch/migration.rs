@@ -54,7 +54,8 @@ pub(super) fn take_over_answers(folder: &Path, files: &Files, run_files: &RunFil
             let _ = for_each_input(folder, shard, |input, rows| {
                 // If the run was made from another folder, its inputs cannot be found, and none may count as gone.
                 let is_in_reach = folder_of(input).is_dir() || input.ancestors().any(Path::is_file);
-                let origin = if is_in_reach { paths::way(&real_folder, &real_input(input)) } else { ".".into() };
+                let origin =
+                    if is_in_reach { paths::way(&real_folder, &paths::in_real_folder(input)) } else { ".".into() };
                 for (name, digest) in answers_of(folder, (input, depth), rows, &arguments) {
                     claims.push(Claim { name: name.into(), digest, input: origin.clone().into(), input_digest: 0 });
                 }
@@ -65,19 +66,14 @@ pub(super) fn take_over_answers(folder: &Path, files: &Files, run_files: &RunFil
     })
 }
 
-fn real_input(input: &Path) -> PathBuf {
-    paths::real(folder_of(input)).join(input.file_name().unwrap_or_default())
-}
-
 /// How many leading folders all of a table's inputs share.
 fn shared_depth(folder: &Path, shard: Option<Shard>) -> usize {
-    let mut shared = None::<PathBuf>;
+    let mut inputs = Vec::new();
     let _ = for_each_input(folder, shard, |input, _| {
-        let shared = shared.get_or_insert_with(|| input.parent().unwrap_or(input).into());
-        while !input.starts_with(&shared) && shared.pop() {}
+        inputs.push(input.to_path_buf());
         Ok(())
     });
-    shared.map_or(0, |shared| shared.iter().count())
+    paths::shared_folder(inputs).iter().count()
 }
 
 fn adopt(
@@ -101,7 +97,7 @@ pub(super) fn index_table(folder: &Path, shard: Option<Shard>, run_files: &mut R
     let Some(start) = start.filter(|_| is_version_1_table(&run_files.path(RunFile::Results))) else { return Ok(()) };
     let mut table = run_files.new_table()?;
     let copied = for_each_input(folder, shard, |input, rows| copy_rows(&mut table, input, rows, start));
-    // A table that cannot be read only goes without an index.
+    // Without an index, an interrupted run loses the old rows, which is no reason to stop.
     let _ = copied.and_then(|()| table.flush());
     Ok(())
 }
@@ -163,7 +159,7 @@ fn answers_of(
         rest => rest.strip_prefix('='),
     });
     let moves = arguments.iter().any(|word| word == "--clicks").then_some(MOVES_EXTENSION);
-    let real = real_input(input);
+    let real = paths::in_real_folder(input);
     let usual = (0..=depth).rev().map(|depth| input.iter().skip(depth).collect());
     let mirrored = usual.chain((0..real.iter().count()).map(|depth| real.iter().skip(depth).collect()));
     let mirrored: Vec<PathBuf> =

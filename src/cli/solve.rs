@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::flags::{self, AnswerExtension, DEFAULT_INPUTS, Finding, Records, Running};
+use super::flags::{self, AnswerExtension, DEFAULT_INPUTS, DEFAULT_OUTPUTS, Finding, Records, Running};
 use super::progress::{self, Progress};
 use super::{FAILURE, SUCCESS, Signals, terminal};
-use crate::batch::solve::{Change, Planned, Removal, dry_run};
+use crate::batch::solve::{Change, Observers, Planned, Removal, dry_run, solve_watched};
 use crate::batch::stream::{self, Extras};
-use crate::batch::{self, Dataset, Shard, SolveOptions, Totals};
+use crate::batch::{Dataset, Portion, Shard, SolveOptions, Totals};
 use crate::format::printable;
 use crate::input::Format;
 use crate::paths::display;
@@ -70,8 +70,8 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "repeat")]
     no_timings: bool,
     /// Time each case N times, and keep the median
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
-    repeat: Option<u16>,
+    #[arg(long, value_name = "N", value_parser = flags::count_up_to(10_000))]
+    repeat: Option<NonZero<usize>>,
     /// Take share K of N of the files
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
@@ -88,7 +88,7 @@ pub(super) fn run(args: Args, arguments: &[OsString], signals: &Signals) -> Resu
     let mut selection = args.extension.apply(args.finding.selection(args.paths, Some(DEFAULT_INPUTS))?);
     (selection.shard, selection.syntax) = (args.shard, args.records.apply(selection.syntax));
     let options = SolveOptions {
-        output: args.output.unwrap_or("outputs".into()),
+        output: args.output.unwrap_or(DEFAULT_OUTPUTS.into()),
         answers: !args.no_answers,
         in_place: args.in_place,
         overwrite: args.overwrite,
@@ -97,7 +97,7 @@ pub(super) fn run(args: Args, arguments: &[OsString], signals: &Signals) -> Resu
         certify: args.certify,
         moves: args.clicks,
         timings: !args.no_timings,
-        repeat: args.repeat.and_then(|repeat| NonZero::new(repeat.into())),
+        repeat: args.repeat,
         arguments: arguments.iter().map(|argument| argument.to_string_lossy().into()).collect(),
     };
     let dataset = progress::find(selection, &args.running)?;
@@ -105,17 +105,20 @@ pub(super) fn run(args: Args, arguments: &[OsString], signals: &Signals) -> Resu
         return list_plan(&dataset, &options, &args.running);
     }
 
-    let progress = Progress::of_dataset(&dataset, 1 + u64::from(args.repeat.unwrap_or(0)), &args.running, signals);
+    let progress =
+        Progress::of_dataset(&dataset, 1 + args.repeat.map_or(0, NonZero::get) as u64, &args.running, signals);
     let mut summary = Summary::default();
-    let record = batch::solve(&dataset, &options, &progress.control, &mut |portion| {
-        progress.note_failure(portion);
+    let with_times = &mut |portion: &Portion| {
         if !args.running.quiet {
             summary.add(portion);
         }
-    })?;
+    };
+    let observers = Observers { at_once: &mut |portion| progress.note_failure(portion), with_times };
+    let record = solve_watched(&dataset, &options, &progress.control, observers)?;
     drop(progress);
     if !record.completed {
-        terminal::complain("interrupted; what was finished is kept, and --resume does the rest");
+        let rest = if options.repeat.is_none() { ", and --resume does the rest" } else { "" };
+        terminal::complain(&format!("interrupted; what was finished is kept{rest}"));
     }
     if !args.running.quiet {
         let places = match (options.answers, options.in_place) {
@@ -137,6 +140,7 @@ fn about_files(totals: &Totals) -> String {
         (totals.replaced, "answer", "Replaced: # of another input"),
         (totals.removed, "file", "Removed: #, as stale or without an input"),
         (totals.orphans, "answer", "Left over: # whose input is gone; see --prune"),
+        (totals.untraced, "answer", "Not pruned: # whose input was not found, but may be elsewhere; see --dry-run"),
     ];
     let lines = lines.into_iter().filter(|&(count, ..)| count > 0);
     lines.map(|(count, noun, line)| line.replace('#', &count_of(count, noun)) + "\n").collect()
@@ -194,6 +198,7 @@ fn describe(change: &Change) -> String {
         Change::Replace(path, None) => line("replace", path, "the answer differs"),
         Change::Replace(path, Some(_)) => line("replace", path, "it is the answer of another input"),
         Change::Orphan(path) => line("leave ", path, "its input is gone; see --prune"),
+        Change::Untraced(path) => line("leave ", path, "its input was not found, but may be elsewhere"),
         Change::Remove(path, Removal::InputFails) => line("remove", path, "its input fails"),
         Change::Remove(path, Removal::InputChanged) => line("remove", path, "its input has changed"),
         Change::Remove(path, Removal::InputIsGone) => line("remove", path, "its input is gone"),

@@ -5,11 +5,13 @@
 mod compare;
 mod containers;
 mod finding;
+mod flags;
 mod jsonl;
 mod judge;
 mod limits;
 mod manual;
 mod package;
+mod pruning;
 mod reading;
 mod report;
 mod resume;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::dataset::schemes::{self, MOVES_EXTENSION, Naming};
 use crate::dataset::{Dataset, Entry, Inputs};
 use crate::error::Error;
-use crate::paths::has_extension;
+use crate::paths::{has_extension, shared_folder};
 
 pub(super) struct Pairs {
     /// The files that may be answers.
@@ -32,7 +32,7 @@ impl Pairs {
         let others = files.iter().filter(|entry| !entry.reason.is_input() && !entry.is_special());
         let (own, answers) = (others.clone().count(), others.cloned().chain(nearby).collect());
         let mut pairs = Self::new(answers, extension, |answer| inputs.of_answer(&answer.path_with_folder(), extension));
-        // A folder of other things may well have an `a.out`.
+        // A compiler's `a.out` is no stray answer, so strays count only in folders that have real answers.
         let paired: HashSet<_> = pairs.of_input.values().flatten().map(|&at| pairs.answers[at].path.parent()).collect();
         let is_among_answers = |&at: &usize| at < own && paired.contains(&pairs.answers[at].path.parent());
         pairs.strays = pairs.strays.iter().copied().filter(is_among_answers).collect();
@@ -65,7 +65,7 @@ impl Pairs {
             );
             let inputs_of = |answer: &Entry| inputs.of_answer(&moved(answer, answer_depth, answer_folder), extension);
             let mut pairs = Self::new(std::mem::take(&mut answers), extension, inputs_of);
-            // Of a tree, only a part was asked for if files were named.
+            // If single files were named, the tree's other answers may well have inputs that were not.
             if dataset.inputs().any(|input| input.below_root() == Path::new("")) {
                 pairs.strays.clear();
             }
@@ -110,13 +110,8 @@ fn no_answers<'a>(
 }
 
 /// How many leading folders all the files share.
-fn wrappers<'a>(mut files: impl Iterator<Item = &'a Entry>) -> usize {
-    let Some(first) = files.next().map(Entry::relative) else { return 0 };
-    let first = first.parent().unwrap_or(&first);
-    let shared = |file: &Entry| {
-        file.relative().parent().map_or(0, |it| it.iter().zip(first).take_while(|(a, b)| a == b).count())
-    };
-    files.map(shared).fold(first.iter().count(), usize::min)
+fn wrappers<'a>(files: impl Iterator<Item = &'a Entry>) -> usize {
+    shared_folder(files.map(Entry::relative)).iter().count()
 }
 
 /// A file's mirrored path without its first `depth` folders, in `folder`.

@@ -19,7 +19,8 @@ const NOISE_PER_GAIN: f64 = 20.0;
 const NOISE_PER_MACHINE_CHANGE: f64 = 10.0;
 /// About halfway, as a factor, between no change and twice the time, which must always count.
 const MOST_NOISE: f64 = 0.45;
-/// One interrupt can double a group that takes less than this, so such a group has the noise of one this long.
+/// One interrupt can double a group that takes less than this, so a shorter group is allowed as much noise, in
+/// nanoseconds, as one of this length.
 const SHORT_NS: f64 = 1e6;
 /// A change is called slower or faster from this size on, unless the limit is lower.
 const NOTABLE: f64 = 0.2;
@@ -180,7 +181,7 @@ impl<'a> Gate<'a> {
         for (&(puzzle, rows, cols), &sums) in &self.sizes {
             let puzzle = &puzzle_names[puzzle as usize];
             puzzles.entry(puzzle).or_default().add(sums);
-            groups.push(change(format!("{puzzle} {}", units::size(rows, cols)), Scope::Size, sums));
+            groups.push(change(units::boards(puzzle, rows, cols), Scope::Size, sums));
         }
         groups.sort_by_key(|group| (group.trend, Reverse(group.before_ns.max(group.after_ns))));
         let puzzles = puzzles.into_iter().map(|(name, sums)| change(name.into(), Scope::Puzzle, sums));
@@ -200,7 +201,7 @@ impl<'a> Gate<'a> {
         worst.sort_by_key(|pair| Reverse(loss(pair)));
         let listed = worst.iter().take(LISTED).take_while(|pair| loss(pair) >= loss(worst[0]) / 10);
         let regression = |&&Pair { file, case, before_ns, after_ns, .. }: &&Pair| Regression {
-            case: format!("{file} case {case}"),
+            case: units::case(file, case),
             before_ns,
             after_ns,
         };
