@@ -5,7 +5,7 @@ use crate::clock::Stopwatch;
 use crate::format::Fault;
 use crate::input::{Chunk, Format, Item, Source, Syntax, jsonl};
 use crate::pipeline::Stop;
-use crate::puzzle::{Family, LongAnswer, Puzzle, Recipe, Solve};
+use crate::puzzle::{LongAnswer, Puzzle, Recipe, Solve};
 use crate::results::{Case, Failure, Portion, Times};
 use crate::threads;
 
@@ -134,8 +134,7 @@ impl Solvers {
         }
         for puzzle in (0..self.slots.len()).filter(|&puzzle| self.slots[puzzle].is_some()).collect::<Vec<_>>() {
             for index in 0..48 {
-                let recipe =
-                    Recipe { density: 0.05 + (index % 8) as f64 / 40.0, ..Recipe::new(Family::RANDOM, 200, 200) };
+                let recipe = Recipe::random(200, 200, 0.05 + (index % 8) as f64 / 40.0);
                 let _ = self.of(syntax, puzzle).solve(&recipe.board(syntax.puzzles()[puzzle], pass as u64, index));
             }
         }

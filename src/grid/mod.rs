@@ -115,6 +115,12 @@ impl Grid {
         bits::ones(&self.words).map(|position| self.cell_at(position))
     }
 
+    /// The cells of the 3×3 block round a cell that are on the board.
+    pub(crate) fn block(&self, Cell { row, col }: Cell) -> impl Iterator<Item = Cell> + use<> {
+        let (near, cols) = (|at: usize, len: usize| at.saturating_sub(1)..len.min(at + 2), self.cols);
+        near(row, self.rows).flat_map(move |row| near(col, cols).map(move |col| Cell { row, col }))
+    }
+
     fn fits(rows: usize, cols: usize) -> bool {
         rows.max(1).saturating_mul(cols.max(1)) <= MAX_CELLS
     }
@@ -171,6 +177,19 @@ impl Grid {
     /// The bytes of memory that the board holds on to.
     pub(crate) fn capacity(&self) -> usize {
         self.words.capacity() * 8
+    }
+
+    /// Up to 64 cells of `row` from `col` on, out of `words` that are laid out like the board's own.
+    #[inline(always)]
+    pub(crate) fn piece(&self, words: &[u64], row: usize, col: usize) -> u64 {
+        bits::window(words, row * self.stride() + col) & bits::low(self.cols - col)
+    }
+
+    /// Fills `mask` with a bit for every clear cell.
+    #[inline(always)]
+    pub(crate) fn clear_mask(&self, mask: &mut Vec<u64>) {
+        self.cell_mask(mask);
+        bits::update(mask, &self.words, |cell, set| cell & !set);
     }
 
     /// Fills `mask` with a bit for every cell, set or clear, and none for the guards or past the end.

@@ -4,6 +4,7 @@ use std::ops::{BitOr, Range, Shl, Shr};
 
 use fearless_simd::{mask64x8, prelude::*, u64x8};
 
+use super::bits::update;
 use super::neighbours::LANES;
 
 /// The runs of open cells along one axis: rows for a `step` of 1, columns for the stride.
@@ -25,6 +26,13 @@ impl<S: Simd> Runs<'_, S> {
     #[inline(always)]
     pub(crate) fn after(self, marks: &[u64], out: &mut [u64]) {
         self.sweep::<true>(Some(marks), out);
+    }
+
+    /// Sets `out` to the first mark in each run.
+    #[inline(always)]
+    pub(crate) fn firsts(self, marks: &[u64], out: &mut [u64]) {
+        self.after(marks, out);
+        update(out, marks, |later, mark| mark & !later);
     }
 
     /// Sets `out` to the open cells that have a mark later in their run.
@@ -112,12 +120,19 @@ impl<S: Simd, const FORWARD: bool> Sweep<'_, S, FORWARD> {
         }
         // The last words are padded to a vector, on the side that the sweep comes to last.
         let span = self.span(len - len % LANES, len % LANES);
-        let lanes = if FORWARD { 0..span.len() } else { LANES - span.len()..LANES };
-        let (mut open, mut marks) = (u64x8::splat(simd, 0), u64x8::splat(simd, 0));
-        open.as_mut_slice()[lanes.clone()].copy_from_slice(&self.open[span.clone()]);
-        marks.as_mut_slice()[lanes.clone()].copy_from_slice(&self.marks()[span.clone()]);
+        let first_lane = if FORWARD { 0 } else { LANES - span.len() };
+        let pad = |words: &[u64]| {
+            let words = &words[span.clone()];
+            u64x8::from_fn(simd, |lane| words.get(lane.wrapping_sub(first_lane)).copied().unwrap_or(0))
+        };
+        let (open, marks) = (pad(self.open), pad(self.marks()));
         let reached = carry_along::<S, FORWARD>(simd, open, marks, &mut carry) | marks & self.kept();
-        self.out[span].copy_from_slice(&reached.as_slice()[lanes]);
+        let out = &mut self.out[span];
+        for lane in 0..LANES {
+            if let Some(word) = out.get_mut(lane.wrapping_sub(first_lane)) {
+                *word = reached[lane];
+            }
+        }
     }
 
     /// Several rows share a word, so marks also travel inside it, by doubling steps.

@@ -78,6 +78,11 @@ impl Recipe {
         Self { family, rows, cols, density: family.density, mirror: false }
     }
 
+    /// Boards that are all noise.
+    pub(crate) fn random(rows: usize, cols: usize, density: f64) -> Self {
+        Self { density, ..Self::new(Family::RANDOM, rows, cols) }
+    }
+
     /// Board number `index` for a seed. Boards do not depend on each other, so any can be made first.
     pub fn board(&self, puzzle: &dyn Puzzle, seed: u64, index: u64) -> Grid {
         self.add_noise(puzzle, self.pattern(), seed, index)
@@ -93,11 +98,7 @@ impl Recipe {
         let (tile, mut board) = (Grid::from_fn(family.period, cols, is_set), Grid::new(rows, cols));
         for (row, source) in (0..rows).zip((0..family.period).cycle()) {
             for col in (0..cols).step_by(64) {
-                board.insert(
-                    row,
-                    col,
-                    bits::window(tile.words(), source * tile.stride() + col) & bits::low(cols - col),
-                );
+                board.insert(row, col, tile.piece(tile.words(), source, col));
             }
         }
         board

@@ -11,7 +11,7 @@ use crate::format::printable;
 use crate::judge::run::{Allowance, Run, Verdict};
 use crate::judge::standing::{Standing, suggested_time_limit};
 use crate::paths;
-use crate::results::rows::is_formula;
+use crate::results::rows::guarded;
 
 const HEADER: [&str; 7] = ["solution", "verdict", "score", "slowest", "on test", "memory", "first failure"];
 
@@ -175,5 +175,5 @@ fn file_name(path: &str) -> &str {
 
 /// Puts `guard` before a field that a spreadsheet would take for a formula.
 fn as_text(field: &str, guard: &str) -> String {
-    format!("{}{}", if is_formula(field) { guard } else { "" }, printable(field))
+    printable(&guarded(field, guard))
 }

@@ -1,5 +1,7 @@
 //! Rendering the rows of the tables. The csv crate writes the text; numbers need no quoting and are appended directly.
 
+use std::borrow::Cow;
+
 use csv::{QuoteStyle, WriterBuilder};
 
 use super::{Case, Failure, Portion, Times};
@@ -59,16 +61,14 @@ pub(crate) fn samples(file_field: &[u8], case: &Case, samples: &[Times], out: &m
 /// A file's name and a comma. A spreadsheet would run `=cmd.in`, but `./=cmd.in` is text, and the same file.
 pub(crate) fn file_field(name: &str) -> Vec<u8> {
     let mut field = Vec::with_capacity(name.len() + 1);
-    if is_formula(name) {
-        push_text(&mut field, &format!("./{name}"))
-    } else {
-        push_text(&mut field, name)
-    }
+    push_text(&mut field, &guarded(name, "./"));
     field
 }
 
-pub(crate) fn is_formula(text: &str) -> bool {
-    text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r'])
+/// Puts `guard` before text that a spreadsheet would run.
+pub(crate) fn guarded<'a>(text: &'a str, guard: &str) -> Cow<'a, str> {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+    if is_formula { format!("{guard}{text}").into() } else { text.into() }
 }
 
 fn push_failure(out: &mut Vec<u8>, file_field: &[u8], failure: &Failure) {
@@ -88,7 +88,7 @@ fn push_id(out: &mut Vec<u8>, id: &str) {
 
 /// A leading apostrophe keeps a spreadsheet from running the text.
 fn push_guarded(out: &mut Vec<u8>, text: &str) {
-    if is_formula(text) { push_text(out, &format!("'{text}")) } else { push_text(out, text) }
+    push_text(out, &guarded(text, "'"));
 }
 
 #[inline]

@@ -2,15 +2,11 @@
 
 use super::Solution;
 use crate::format::plural;
-use crate::grid::{Cell, Grid};
+use crate::grid::Grid;
 use crate::puzzle::{Ink, Mark, Picture, Tile};
 
 pub(super) fn draw(solution: Solution, board: &Grid, picture: &mut Picture) {
-    let block = |Cell { row, col }| {
-        let span = |at: usize, len: usize| at.saturating_sub(1)..len.min(at + 2);
-        span(row, board.rows()).flat_map(move |row| span(col, board.cols()).map(move |col| Cell { row, col }))
-    };
-    let mines_round = |cell| block(cell).filter(|near| board.get(near.row, near.col)).count() as u32;
+    let mines_round = |cell| board.block(cell).filter(|near| board.get(near.row, near.col)).count() as u32;
     let clicks = solution.clicks();
     let mine = Tile { ink: Ink::Solid, text: Some('*'), mark: None };
     for (index, cell) in picture.cells().enumerate() {
@@ -21,7 +17,7 @@ pub(super) fn draw(solution: Solution, board: &Grid, picture: &mut Picture) {
         };
         // Every mine is a click, so marking them would only crowd the picture.
         if clicks.get(cell.row, cell.col) && tile != mine {
-            let mut blanks: Vec<_> = block(cell).filter(|&near| mines_round(near) == 0).collect();
+            let mut blanks: Vec<_> = board.block(cell).filter(|&near| mines_round(near) == 0).collect();
             blanks.sort_by_key(|&near| (solution.region_at(near), near.row != cell.row && near.col != cell.col));
             blanks.dedup_by_key(|near| solution.region_at(*near));
             tile.mark = Some(if blanks.len() == 2 { Mark::Diamond } else { Mark::Ring });

@@ -26,7 +26,6 @@ pub(super) fn suite(seed: u64) -> Vec<Test> {
         add_test(&mut tests, name, recipes, |recipe, index| recipe.board(&Minesrev, seed, index));
     };
     let fifty = |recipe: &dyn Fn(usize) -> Recipe| (0..50).map(recipe).collect();
-    let random = |rows, cols, density| Recipe { density, ..Recipe::new(Family::RANDOM, rows, cols) };
 
     let shapes = [(1, 1), (1, 50), (50, 1), (2, 2), (3, 3), (9, 14), (49, 50), (50, 50)];
     let edges = [EMPTY, FULL, CHECKER, SNAKE, SPIRAL];
@@ -34,11 +33,11 @@ pub(super) fn suite(seed: u64) -> Vec<Test> {
         "edge-cases",
         edges.iter().flat_map(|&family| shapes.map(|(rows, cols)| Recipe::new(family, rows, cols))).collect(),
     );
-    add("tiny", fifty(&|case| random(1 + case % 7, 1 + case / 7, 0.15)));
-    add("wide", fifty(&|case| random(1 + case % 5, 50, 0.1)));
-    add("tall", fifty(&|case| random(50, 1 + case % 5, 0.1)));
-    add("every-density", fifty(&|case| random(50, 50, case as f64 / 50.0)));
-    add("sparse", fifty(&|case| random(50, 50, 0.04 + case as f64 / 400.0)));
+    add("tiny", fifty(&|case| Recipe::random(1 + case % 7, 1 + case / 7, 0.15)));
+    add("wide", fifty(&|case| Recipe::random(1 + case % 5, 50, 0.1)));
+    add("tall", fifty(&|case| Recipe::random(50, 1 + case % 5, 0.1)));
+    add("every-density", fifty(&|case| Recipe::random(50, 50, case as f64 / 50.0)));
+    add("sparse", fifty(&|case| Recipe::random(50, 50, 0.04 + case as f64 / 400.0)));
     for family in [TRIANGLES, HONEYCOMB, DENSE] {
         let hard = |rows, cols, case: usize| Recipe { mirror: case % 2 == 1, ..Recipe::new(family, rows, cols) };
         add(family.name, fifty(&|case| hard(50, 50, case)));
@@ -52,7 +51,7 @@ pub(super) fn suite(seed: u64) -> Vec<Test> {
         // Its eight images, and then the same with a stray mine or two, which renumbers the regions.
         add_test(&mut tests, &format!("blossoms-{number}"), 0..50, |case, index| {
             let density = if case < 8 { 0.0 } else { 1.5 / (trap.rows() * trap.cols()) as f64 };
-            random(0, 0, density).add_noise(&Minesrev, image(&trap, case % 8), seed, index)
+            Recipe::random(0, 0, density).add_noise(&Minesrev, image(&trap, case % 8), seed, index)
         });
     }
     tests

@@ -6,13 +6,9 @@ use crate::puzzle::BoardError;
 /// Succeeds if each click is on a cell that is still open, and no cell stays open.
 pub(super) fn play(board: &Grid, clicks: &[Cell]) -> Result<(), BoardError> {
     let (rows, cols) = (board.rows(), board.cols());
-    let block = |Cell { row, col }: Cell| {
-        let near = |at: usize, len: usize| at.saturating_sub(1)..len.min(at + 2);
-        near(row, rows).flat_map(move |row| near(col, cols).map(move |col| Cell { row, col }))
-    };
     // The cells that are no blanks, and then also the blanks that have closed their neighbours.
     let mut is_spent = Grid::new(rows, cols);
-    board.set_cells().flat_map(block).for_each(|cell| is_spent.set(cell.row, cell.col, true));
+    board.set_cells().flat_map(|mine| board.block(mine)).for_each(|cell| is_spent.set(cell.row, cell.col, true));
     let (mut is_closed, mut spreading) = (Grid::new(rows, cols), std::collections::VecDeque::new());
     for &click in clicks {
         let refuse = |why| Err(BoardError { cell: click, cause: format!("the click on {click} {why}") });
@@ -25,7 +21,7 @@ pub(super) fn play(board: &Grid, clicks: &[Cell]) -> Result<(), BoardError> {
         // A number closes the regions beside it, but not the numbers beside it. A blank closes both.
         spreading.push_back((click, false));
         while let Some((from, is_blank)) = spreading.pop_front() {
-            for cell in block(from) {
+            for cell in board.block(from) {
                 if !is_spent.get(cell.row, cell.col) {
                     is_spent.set(cell.row, cell.col, true);
                     spreading.push_back((cell, true));

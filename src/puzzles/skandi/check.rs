@@ -2,14 +2,13 @@
 
 use fearless_simd::dispatch;
 
+use super::cover::KEYWORDS;
 use crate::format::{Fault, Words};
 use crate::grid::bits::{self, update};
 use crate::grid::sweep::axes;
 use crate::grid::{Cell, Grid};
 use crate::puzzle::{BoardError, Limits, Rejection};
 use crate::simd;
-
-const KEYWORDS: [&[u8; 5]; 2] = [b"DESNO", b"DOLJE"];
 
 /// The questions that an answer has asked so far.
 pub(super) struct Asked<'a> {
@@ -46,8 +45,7 @@ impl Question {
 impl<'a> Asked<'a> {
     pub(super) fn new(board: &'a Grid) -> Self {
         let mut open = Vec::new();
-        board.cell_mask(&mut open);
-        update(&mut open, board.words(), |cell, filled| cell & !filled);
+        board.clear_mask(&mut open);
         Self { board, words: [vec![0; open.len()], vec![0; open.len()]], open }
     }
 

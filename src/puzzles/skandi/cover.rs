@@ -9,6 +9,9 @@ use crate::puzzle::LongAnswer;
 /// The lines in an average piece of a long answer. That much text stays in the second-level cache.
 const LINES_IN_PIECE: usize = 1 << 14;
 
+/// The judge's words for across and down.
+pub(super) const KEYWORDS: [&[u8; 5]; 2] = [b"DESNO", b"DOLJE"];
+
 /// The way that a question's word runs from its filled cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Direction {
@@ -55,7 +58,8 @@ impl Cover {
         if words.start == 0 {
             decimal::push(out, self.size as u64, b'\n');
         }
-        decimal::push_cells(out, [&self.across, &self.down], words, [b" DESNO\n", b" DOLJE\n"]);
+        let suffixes = KEYWORDS.map(|&[a, b, c, d, e]| [b' ', a, b, c, d, e, b'\n']);
+        decimal::push_cells(out, [&self.across, &self.down], words, suffixes.each_ref());
     }
 }
 

@@ -4,7 +4,7 @@ use fearless_simd::{dispatch, prelude::*};
 
 use super::spans::Spans;
 use crate::grid::Grid;
-use crate::grid::bits::{self, Ones, update};
+use crate::grid::bits::{self, Ones};
 use crate::grid::sweep::axes;
 use crate::matching::{BipartiteMatcher, Lists, PIECE, make_room};
 use crate::simd;
@@ -34,8 +34,7 @@ impl Kernel {
             let edges = bits::count(alive);
             for (firsts, runs) in self.firsts.iter_mut().zip(axes(simd, open, board.stride())) {
                 firsts.resize(alive.len(), 0);
-                runs.after(alive, firsts);
-                update(firsts, alive, |later, alive| alive & !later);
+                runs.firsts(alive, firsts);
             }
             self.list_starts(alive, edges);
             self.list_targets(simd, board, alive, edges);
@@ -98,13 +97,11 @@ impl Kernel {
         let (mut runs, mut listed) = (0, 0);
         for row in 0..board.rows() {
             for (piece, columns) in self.crossing.chunks_mut(64).enumerate() {
-                let position = row * board.stride() + piece * 64;
-                let in_row = bits::low(board.cols() - piece * 64);
-                let mut live = bits::window(alive, position) & in_row;
+                let mut live = board.piece(alive, row, piece * 64);
                 if live == 0 {
                     continue;
                 }
-                let mut firsts = bits::window(&self.firsts[1], position) & in_row;
+                let mut firsts = board.piece(&self.firsts[1], row, piece * 64);
                 for columns in columns.chunks_exact_mut(lanes) {
                     let numbers = (counting + runs).expand_merge(mask(firsts), S::u32s::from_slice(simd, columns));
                     numbers.store_slice(columns);

@@ -72,7 +72,7 @@ fn sizes(board: &Grid) -> [Size; 2] {
             tile.reset(above + rows + below, before + cols + after);
             for row in 0..rows {
                 for col in (0..cols).step_by(64) {
-                    let piece = bits::window(board.words(), (top + row) * board.stride() + left + col);
+                    let piece = board.piece(board.words(), top + row, left + col);
                     tile.insert(above + row, before + col, piece & bits::low(cols - col));
                 }
             }

@@ -20,7 +20,7 @@ pub(super) fn pad(board: &Grid, words: &[u64], plane: &mut Vec<Vector>) {
     refill(plane, board.rows() * width(board), [0; 8]);
     for (row, vectors) in plane.chunks_exact_mut(width(board)).enumerate() {
         for (word, col) in vectors.as_flattened_mut().iter_mut().zip((0..board.cols()).step_by(64)) {
-            *word = bits::window(words, row * board.stride() + col) & bits::low(board.cols() - col);
+            *word = board.piece(words, row, col);
         }
     }
 }

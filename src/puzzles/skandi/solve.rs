@@ -100,15 +100,13 @@ impl Solver {
         self.cover.reset(board.rows(), board.cols());
         self.has_forced = false;
         dispatch!(simd::level(), simd => {
-            board.cell_mask(&mut self.open);
-            update(&mut self.open, board.words(), |cell, filled| cell & !filled);
+            board.clear_mask(&mut self.open);
             self.peel(simd, board.stride());
             let mut sizes = [Size::default(); 2];
             for (size, cells) in sizes.iter_mut().zip([&self.open, &self.alive]) {
                 size.edges = bits::count(cells);
                 for (count, runs) in size.runs.iter_mut().zip(axes(simd, &self.open, board.stride())) {
-                    runs.after(cells, &mut self.peeled);
-                    update(&mut self.peeled, cells, |later, cell| cell & !later);
+                    runs.firsts(cells, &mut self.peeled);
                     *count = bits::count(&self.peeled);
                 }
             }
@@ -120,13 +118,12 @@ impl Solver {
     #[inline(always)]
     fn mark_forcing<S: Simd>(&self, simd: S, marks: &mut [u64]) {
         let board = &self.cover.across;
-        let (mut forcing, mut repeats) = (vec![0; marks.len()], vec![0; marks.len()]);
+        let (mut forcing, mut firsts) = (vec![0; marks.len()], vec![0; marks.len()]);
         let [across, down] = axes(simd, &self.open, board.stride());
         for (unasked, forced, by_rows) in [(across, down, true), (down, across, false)] {
             runs_from_edge(board, unasked, by_rows, &mut forcing);
-            forced.after(&forcing, &mut repeats);
-            update(&mut forcing, &repeats, |cell, repeat| cell & !repeat);
-            update(marks, &forcing, |marked, first| marked | first);
+            forced.firsts(&forcing, &mut firsts);
+            update(marks, &firsts, |marked, first| marked | first);
         }
     }
 
@@ -136,8 +133,7 @@ impl Solver {
         if bits::count(board.words()) == board.rows() * board.cols() {
             return Ok(());
         }
-        board.cell_mask(&mut self.open);
-        update(&mut self.open, board.words(), |cell, filled| cell & !filled);
+        board.clear_mask(&mut self.open);
         self.take_forced(simd, board)?;
         self.peel(simd, board.stride());
         self.match_live_cells(board);

@@ -82,7 +82,7 @@ pub(super) struct Crossings<'a> {
 impl Spans {
     /// Describes the `open` cells. The board must have runs of under 2^27 cells.
     pub(super) fn fill(&mut self, board: &Grid, open: &[u64]) {
-        let (rows, cols, stride) = (board.rows(), board.cols(), board.stride());
+        let (rows, cols) = (board.rows(), board.cols());
         let [across, down] = &mut self.sides;
         across.reset(rows, cols);
         down.reset(cols, rows);
@@ -90,7 +90,7 @@ impl Spans {
             for row in 0..rows {
                 let groups = &mut down.groups[row / 32 * down.lines / 16..];
                 for (piece, col) in (0..cols).step_by(32).enumerate() {
-                    let cells = bits::window(open, row * stride + col) & bits::low((cols - col).min(32));
+                    let cells = board.piece(open, row, col);
                     across.groups[(piece * across.lines + row) / 16].firsts.0[row % 16] = cells as u32;
                     for (half, group) in groups[col / 16..][..2].iter_mut().enumerate() {
                         let before = load(simd, &group.firsts);

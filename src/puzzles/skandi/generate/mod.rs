@@ -30,7 +30,6 @@ pub(super) fn conform(board: &mut Grid) {
 
 pub(super) fn suite(seed: u64) -> Vec<Test> {
     let mut suite = Suite { seed, tests: Vec::new() };
-    let random = |rows, cols, density| Recipe { density, ..Recipe::new(Family::RANDOM, rows, cols) };
 
     for (rows, cols) in [(2, 2), (2, 8), (8, 2), (5, 5), (4, 6)] {
         suite.draw(1, &format!("open-{rows}x{cols}"), Recipe::new(EMPTY, rows, cols));
@@ -39,7 +38,7 @@ pub(super) fn suite(seed: u64) -> Vec<Test> {
     // Nine filled cells leave room for at most two inside the border of these sizes.
     for (rows, cols) in [(3, 3), (3, 5), (5, 3), (4, 4), (4, 4), (4, 5), (5, 4)] {
         let is_new = |board: &Grid| suite.tests.iter().all(|test| test.boards[0] != *board);
-        let mut boards = suite.boards(random(rows, cols, 0.2));
+        let mut boards = suite.boards(Recipe::random(rows, cols, 0.2));
         let board = boards.find(|board| (rows + cols..=9).contains(&board.count()) && is_new(board));
         suite.add(1, &format!("few-{rows}x{cols}"), board.unwrap_or_default());
     }
@@ -49,7 +48,7 @@ pub(super) fn suite(seed: u64) -> Vec<Test> {
             suite.draw(subtask, family.name, Recipe::new(family, 500, cols));
         }
         for percent in [2, 6, 12, 20, 35, 60] {
-            suite.draw(subtask, &format!("random-{percent}"), random(500, cols, f64::from(percent) / 100.0));
+            suite.draw(subtask, &format!("random-{percent}"), Recipe::random(500, cols, f64::from(percent) / 100.0));
         }
         for family in LATTICES {
             let density = if cols == 10 { 0.03 } else { family.density };
@@ -58,7 +57,7 @@ pub(super) fn suite(seed: u64) -> Vec<Test> {
             suite.draw(subtask, &format!("{}-mirrored", family.name), Recipe { mirror: true, ..recipe });
         }
         let (rows, cols) = if subtask == 2 { (500, 2) } else { (2, 500) };
-        suite.draw(subtask, "thin", random(rows, cols, 0.3));
+        suite.draw(subtask, "thin", Recipe::random(rows, cols, 0.3));
     }
 
     // Each is built against one order of search. Its images are built against the other usual orders.
