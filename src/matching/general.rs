@@ -9,7 +9,7 @@ use std::hint::select_unpredictable;
 use super::blossom::Forest;
 use super::greedy::KarpSipser;
 use super::lists::Lists;
-use super::{NONE, fractional, make_room, refill};
+use super::{NONE, empty, fractional, make_room, refill};
 
 /// A reusable solver for maximum matching in general graphs.
 ///
@@ -106,7 +106,7 @@ impl GeneralMatcher {
     fn start(&mut self, vertices: usize, edges: &[(u32, u32)]) {
         refill(&mut self.mate, vertices, NONE);
         make_room(&mut self.scratch, vertices);
-        self.live.clear();
+        empty(&mut self.live, edges.len());
         self.live.extend_from_slice(edges);
         self.drop_dead_edges();
     }

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::hint::select_unpredictable;
 
 use super::lists::{Lists, recycle};
-use super::{NONE, refill};
+use super::{NONE, empty, refill};
 
 /// The degree of a matched vertex and of the dummy. Counting down from here never reaches a real degree.
 const TAKEN: u32 = u32::MAX;
@@ -25,6 +25,7 @@ impl KarpSipser {
     pub(super) fn run(&mut self, graph: &Lists, mate: &mut Vec<u32>) {
         let vertices = graph.vertices() as u32;
         refill(mate, vertices as usize, NONE);
+        empty(&mut self.degrees, vertices as usize + 1);
         self.degrees.extend((0..vertices).map(|vertex| graph.of(vertex).len() as u32).chain([TAKEN]));
         let (degrees, leaves, mate) = (&mut self.degrees[..], &mut self.leaves, &mut mate[..]);
         leaves.extend((0..vertices).filter(|&vertex| degrees[vertex as usize] == 1));

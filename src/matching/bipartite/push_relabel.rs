@@ -9,7 +9,7 @@ use super::lists::{Block, Lists};
 use super::node::{FAR, Node, State};
 use super::push::{Labels, Pusher, match_greedily};
 use super::search::Search;
-use crate::matching::NONE;
+use crate::matching::{NONE, empty};
 use crate::threads;
 
 /// Swapping the sides forgets the labels, so the bound on the worst case needs an end to it.
@@ -75,11 +75,9 @@ impl PushRelabel {
     pub(crate) fn reset(&mut self, lefts: usize, rights: usize) {
         self.rights = lefts;
         // Either side may come to use these buffers.
-        self.nodes.clear();
-        self.nodes.reserve_exact(lefts.max(rights));
+        empty(&mut self.nodes, lefts.max(rights));
         self.nodes.resize_with(rights, || Node::new(State { label: 0, mate: NONE }));
-        self.active.clear();
-        self.active.reserve_exact(lefts.max(rights));
+        empty(&mut self.active, lefts.max(rights));
         self.active.extend(0..lefts as u32);
         self.blocks.resize_with(self.blocks.len().max(1), Block::default);
     }

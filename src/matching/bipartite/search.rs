@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::lists::{Block, LONG, Lists, Pace};
 use super::node::{FAR, Node, State};
-use crate::matching::{NONE, prefetch};
+use crate::matching::{NONE, empty, prefetch};
 use crate::threads;
 
 const REACHED: u32 = NONE - 1;
@@ -115,8 +115,7 @@ impl Search {
     /// Notes the mates, makes every label [`FAR`], and puts the free left vertices in the first level.
     fn start(&mut self, edges: usize, nodes: &[Node], rights: usize) {
         // The entry past the last vertex takes the writes of those that have no mate.
-        self.mates.clear();
-        self.mates.reserve_exact(rights.max(nodes.len()) + 1);
+        empty(&mut self.mates, rights.max(nodes.len()) + 1);
         self.mates.resize_with(rights + 1, || NONE.into());
         self.next_level(
             threads::parts(edges, nodes.len() / 4 / LEAST_SHARE),

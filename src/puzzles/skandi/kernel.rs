@@ -6,7 +6,7 @@ use super::spans::Spans;
 use crate::grid::Grid;
 use crate::grid::bits::{self, Ones};
 use crate::grid::sweep::axes;
-use crate::matching::{BipartiteMatcher, Lists, PIECE, make_room};
+use crate::matching::{BipartiteMatcher, Lists, PIECE, empty, make_room};
 use crate::simd;
 
 /// Across runs are the left vertices and down runs the right. In stored lists, each side is in the order of their first live cells.
@@ -72,8 +72,7 @@ impl Kernel {
     #[inline(always)]
     fn list_starts(&mut self, alive: &[u64], edges: usize) {
         let starts = &mut self.matcher.left.starts;
-        starts.clear();
-        starts.reserve_exact(bits::count(&self.firsts[0]) + 1);
+        empty(starts, bits::count(&self.firsts[0]) + 1);
         let mut before = 0;
         for (&firsts, &alive) in self.firsts[0].iter().zip(alive) {
             for bit in Ones(firsts) {
