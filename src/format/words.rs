@@ -38,6 +38,10 @@ impl Words {
     }
 
     /// Reads a whole number without sign or leading zeros. `what` names it in the fault.
+    ///
+    /// # Errors
+    ///
+    /// If the next word is no such number or has more than 18 digits, or if the answer ends or cannot be read.
     #[inline]
     pub fn number(&mut self, what: &str) -> Result<u64, Fault> {
         self.expect(what, |word| {
@@ -47,7 +51,11 @@ impl Words {
         })
     }
 
-    /// Reads one of `keywords`, and returns its index.
+    /// Reads one of `keywords`, and returns its index. `what` names them in the fault.
+    ///
+    /// # Errors
+    ///
+    /// If the next word is none of them, or if the answer ends or cannot be read.
     #[inline]
     pub fn keyword<const LEN: usize>(&mut self, what: &str, keywords: &[&[u8; LEN]]) -> Result<usize, Fault> {
         let ignore_case = self.ignore_case;
