@@ -1,15 +1,12 @@
-//! Where a board opens, and so what a file starts with and whether it holds boards at all.
+//! Where a board opens, and so what a file starts with, whether a row is one too many, and whether a file holds boards.
 //!
 //! Where digits are cells, a line such as `10` or `1 1` could be a count, a size or a row. The line below decides.
 
 use std::io::Read;
 use std::sync::Arc;
 
-use super::hint::other_cells;
-use super::line::{Line, Numbers};
-use super::rows::Rows;
-use super::scanner::WINDOW;
-use super::{Boards, Cells, Fault, Scanner};
+use super::fault::plural;
+use super::{Boards, Cells, Fault, Line, Numbers, Scanner, WINDOW, other_cells};
 use crate::grid::Grid;
 
 /// No count or side has more digits.
@@ -20,14 +17,14 @@ pub(super) const SAMPLE: usize = 64;
 
 /// What a board opens with.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Opening {
+enum Opening {
     Size,
     Row,
     Either,
 }
 
 /// How `line` opens a board, if it does: as a size that the line `below` bears out, or as the first of its rows.
-pub(super) fn opening(line: Line, below: Line) -> Option<Opening> {
+fn opening(line: Line, below: Line) -> Option<Opening> {
     let row = line.row();
     let Some(Numbers::One(cols) | Numbers::Two(_, cols)) =
         line.numbers().filter(|_| row.is_none_or(|row| row.width <= LONGEST_HEADER))
@@ -54,42 +51,95 @@ pub(super) fn opening(line: Line, below: Line) -> Option<Opening> {
 }
 
 /// What a file starts with, after its titles.
-pub(super) enum Framing {
-    Count(u64),
+#[derive(PartialEq, Eq)]
+enum Framing {
+    Count,
     Size,
     Row,
 }
 
-impl<R: Read> Rows<R> {
+impl<R: Read> Boards<R> {
+    /// The next lines that are not filler, without passing any. They are empty beyond the file or the window.
+    fn ahead<const LINES: usize>(&mut self) -> Result<[Line<'_>; LINES], Fault> {
+        let (mut ranges, mut found, mut from) = ([const { 0..0 }; LINES], 0, 0);
+        while found < LINES
+            && let Some(range) = self.scanner.line_at(from)?
+        {
+            from = range.end + 1;
+            if !self.line(range.clone()).is_filler() {
+                (ranges[found], found) = (range, found + 1);
+            }
+        }
+        Ok(ranges.map(|range| self.line(range)))
+    }
+
+    /// Passes the file's titles and its count. Returns whether rows without a size follow.
+    pub(super) fn read_start(&mut self) -> Result<bool, Fault> {
+        self.skip(|line| line.is_title())?;
+        let framing = self.framing()?;
+        if framing == Framing::Count
+            && let Some((place, Numbers::One(count))) = self.read_numbers()?
+        {
+            if count == u64::MAX {
+                return Err(Fault::at(place, "the count of cases is too large a number"));
+            }
+            (self.state.count, self.state.names_from) = (Some(count), if count > 1 { place.line } else { 0 });
+        }
+        Ok(framing == Framing::Row)
+    }
+
     /// Decides what the next line is. It looks only at lines that the first board needs anyway.
-    pub(super) fn framing(&mut self) -> Result<Framing, Fault> {
-        let Some(first) = self.peek()? else { return Ok(Framing::Size) };
-        let (first, count) = match first.numbers() {
-            Some(Numbers::One(count)) => (first.text.len(), Some(count)),
-            Some(_) if first.is_surely_size() => return Ok(Framing::Size),
-            Some(_) => (first.text.len(), None),
-            None if first.stray().is_none() || first.is_drawn() => return Ok(Framing::Row),
-            None => return Ok(Framing::Size),
+    fn framing(&mut self) -> Result<Framing, Fault> {
+        let [first] = self.ahead()?;
+        let is_one_number = match first.numbers() {
+            Some(numbers) if !first.is_surely_size() => matches!(numbers, Numbers::One(_)),
+            None if first.is_drawn() => return Ok(Framing::Row),
+            _ => return Ok(Framing::Size),
         };
-        let second = self.after(first)?;
-        let may_be_counted = count.is_some() && self.line(second.clone()).numbers().is_some();
-        let third = if may_be_counted { self.after(second.end)? } else { 0..0 };
-        let [first, second, third] = [0..first, second, third].map(|range| self.line(range));
+        let [first, second, third] = match self.ahead()? {
+            [_, second] if is_one_number && second.numbers().is_some() => self.ahead()?,
+            [first, second] => [first, second, Line { text: b"", ..first }],
+        };
         let is_row_next = second.is_drawn() && !second.is_surely_size();
-        let header = match (count, opening(first, second), opening(second, third)) {
-            (_, Some(Opening::Either), None | Some(Opening::Row | Opening::Either)) => "a count or a size",
-            (Some(count), _, Some(Opening::Size | Opening::Either)) => return Ok(Framing::Count(count)),
-            (_, Some(Opening::Row), _) => return Ok(Framing::Row),
-            (_, Some(_), _) => return Ok(Framing::Size),
+        let header = match (opening(first, second), opening(second, third)) {
+            (Some(Opening::Either), next) if next != Some(Opening::Size) => "a count or a size",
+            (_, Some(Opening::Size | Opening::Either)) if is_one_number => return Ok(Framing::Count),
+            (Some(Opening::Row), _) => return Ok(Framing::Row),
+            (Some(_), _) => return Ok(Framing::Size),
             _ if first.row().is_some() && second.text.is_empty() => "a count or a size in a file that is cut off",
             // No board opens here, so the choice only decides which fault is named.
             _ if first.row().is_some() && is_row_next && first.cells == second.cells => return Ok(Framing::Row),
-            (Some(count), ..) if !is_row_next => return Ok(Framing::Count(count)),
+            _ if is_one_number && !is_row_next => return Ok(Framing::Count),
             _ => return Ok(Framing::Size),
         };
         let cure = "start the file with the count of cases, and give each board its rows and columns";
-        let cause = format!("this line could be {header}, or a row of a board without a size; {cure}");
-        Err(Fault::at(self.scanner.place(1), cause))
+        Err(self.scanner.fault(format!("this line could be {header}, or a row of a board without a size; {cure}")))
+    }
+
+    /// Refuses a line below the last board that could be one more row, unless a board opens with it. Such a line puts
+    /// the last board in doubt. Any other fault belongs to the next case.
+    pub(super) fn check_below(&mut self) -> Result<(), Fault> {
+        let Some((rows, shape)) = self.state.unchecked.take() else { return Ok(()) };
+        let Some(len) = self.skip_filler()?.map(|line| line.text.len()) else {
+            self.state.is_finished = self.state.count.is_none_or(|count| count == self.state.cases);
+            return Ok(());
+        };
+        let line = self.line(0..len);
+        let place = self.scanner.place(line.indent() + 1);
+        let is_extra = match (line.row(), line.numbers()) {
+            (None, None) if line.holds_row(shape.0) => return Err(line.title_or_row(place.line)),
+            (row, None) => row.is_some(),
+            (row, _) if line.is_closing() || row.is_none_or(|row| row.shape() != shape) => false,
+            (_, Some(numbers)) => {
+                let open = |it: &mut Self| it.ahead().map(|[line, below]| opening(line, below));
+                // A pipe is asked for the line below only if it writes its sizes so.
+                let is_usual = self.state.is_side == Some(matches!(numbers, Numbers::One(_)));
+                let opening = if is_usual { open(self)? } else { self.if_in_view(open)?.flatten() };
+                matches!(opening, None | Some(Opening::Row))
+            }
+        };
+        let cause = || format!("the header says {}, but there are more", plural(rows, "row"));
+        if is_extra { Err(Fault::at(place, cause())) } else { Ok(()) }
     }
 }
 

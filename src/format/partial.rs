@@ -2,10 +2,8 @@
 
 use std::io::Read;
 
-use super::boards::{Boards, Stage, State};
-use super::line::Line;
-use super::scanner::WINDOW;
-use super::{Fault, Origin};
+use super::boards::State;
+use super::{Boards, Fault, Line, Origin, WINDOW};
 use crate::grid::Grid;
 
 /// Where a reader stands after a board of a file that is no pipe: all that another reader needs to go on from there.
@@ -21,34 +19,36 @@ pub(crate) struct Bookmark {
 
 impl<R: Read> Boards<R> {
     /// Takes a `step`, unless it would have to wait for a pipe. Then the reader stays where it was.
-    pub(super) fn if_in_view<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if !self.rows.scanner.is_pipe {
-            return Some(step(self));
-        }
-        let (before, pause) = (self.state, self.rows.scanner.pause());
+    pub(super) fn if_in_view<T>(
+        &mut self,
+        step: impl FnOnce(&mut Self) -> Result<T, Fault>,
+    ) -> Result<Option<T>, Fault> {
+        let before = (self.state, self.scanner.start, self.scanner.line);
+        let was_paused = std::mem::replace(&mut self.scanner.is_paused, self.scanner.is_pipe);
         let result = step(self);
-        if self.rows.scanner.resume(pause) {
-            return Some(result);
+        self.scanner.is_paused = was_paused;
+        // Only a failure to read has no place, and a paused pipe is not read, so it fails only for want of text.
+        if self.scanner.is_pipe && matches!(result, Err(Fault { place: None, .. })) {
+            (self.state, self.scanner.start, self.scanner.line) = before;
+            return Ok(None);
         }
-        self.state = before;
-        None
+        result.map(Some)
     }
 
     /// Like [`read`](Self::read), if that need not wait for a pipe.
     pub(crate) fn read_without_waiting(&mut self, board: &mut Grid) -> Option<Result<Option<Origin>, Fault>> {
-        self.if_in_view(|it| it.read(board))
+        self.if_in_view(|it| it.read(board)).transpose()
     }
 
     pub(crate) fn bookmark(&self) -> Bookmark {
-        let (State { count, cases, .. }, line) = (self.state, self.rows.scanner.line);
-        Bookmark { offset: self.offset(), line, cases, count, alphabet: self.alphabet(), is_at_end: self.is_finished() }
+        let State { cases, count, alphabet, is_finished: is_at_end, .. } = self.state;
+        Bookmark { offset: self.scanner.offset(), line: self.scanner.line, cases, count, alphabet, is_at_end }
     }
 
     /// Goes on as the reader at `mark` would. The scanner stays where it is.
     pub(crate) fn resume(&mut self, mark: &Bookmark) {
-        let stage = if mark.is_at_end { Stage::End } else { Stage::Between };
-        self.state = State { stage, count: mark.count, cases: mark.cases, ..self.state };
-        (self.rows.scanner.line, self.rows.alphabet) = (mark.line, mark.alphabet);
+        let Bookmark { line, cases, count, alphabet, is_at_end: is_finished, .. } = *mark;
+        (self.state, self.scanner.line) = (State { cases, count, alphabet, is_finished, ..self.state }, line);
     }
 
     /// Passes the rest of this line and the rows after it: at least to the offset `least`, and no line that starts after
@@ -56,13 +56,14 @@ impl<R: Read> Boards<R> {
     pub(crate) fn skip_rows(&mut self, least: u64, most: u64) -> Result<(), Fault> {
         const ENOUGH: usize = 12;
         let mut is_cut = true;
-        while let Some(line) = self.rows.peek()? {
-            let (len, start) = (line.text.len(), Line { text: &line.text[..line.text.len().min(ENOUGH)], ..line });
-            if !is_cut && start.row().is_none() && !line.is_filler() && self.offset() >= least || self.offset() > most {
+        while let Some(range) = self.scanner.line_at(0)? {
+            let (len, offset, line) = (range.end, self.scanner.offset(), self.line(range));
+            let start = Line { text: &line.text[..len.min(ENOUGH)], ..line };
+            if !is_cut && start.row().is_none() && !line.is_filler() && offset >= least || offset > most {
                 break;
             }
             is_cut = len == WINDOW;
-            self.rows.scanner.end_line(len)?;
+            self.scanner.end_line(len)?;
         }
         Ok(())
     }

@@ -22,6 +22,9 @@ impl Gap {
     }
 }
 
+/// What the rows of one board share: their width, and whether their cells stand apart.
+pub(super) type Shape = (usize, bool);
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Row {
     pub(crate) width: usize,
@@ -92,8 +95,7 @@ impl Row {
         self.step.len > 0
     }
 
-    /// What the rows of one board share: their width, and whether their cells stand apart.
-    pub(super) fn shape(&self) -> (usize, bool) {
+    pub(super) fn shape(&self) -> Shape {
         (self.width, self.is_apart())
     }
 

@@ -3,19 +3,11 @@
 
 use std::io::Read;
 use std::ops::Range;
-use std::sync::Arc;
 
-use super::cells::Cells;
 use super::fault::{character, excerpt, plural};
-use super::line::{Line, Numbers, alphabet_of};
-use super::row::Row;
-use super::scanner::{Scanner, WINDOW};
-use super::{Fault, Origin, Place};
-use crate::grid::pack::{Model, Packer};
+use super::{Boards, Cells, Fault, Line, Numbers, Origin, Place, Row, WINDOW, alphabet_of};
+use crate::grid::pack::Packer;
 use crate::grid::{Grid, MAX_CELLS};
-
-/// The most text without a board in it that may stand between two lines that count.
-const MAX_FILLER: u64 = 1 << 20;
 
 /// The longest row that has anything but cells in it.
 const MAX_SPACED_ROW: usize = 1 << 26;
@@ -23,108 +15,24 @@ const MAX_SPACED_ROW: usize = 1 << 26;
 /// A cell that starts this far before the window's end is in view whole.
 const LONGEST_CELL: usize = 256;
 
-pub(super) struct Rows<R> {
-    pub(super) scanner: Scanner<R>,
-    pub(super) alphabets: Arc<[Cells]>,
-    /// The alphabet of the file's first row, which all others must share.
-    pub(super) alphabet: Option<usize>,
-    /// How the last plain row ended, and presumably the next will.
-    ending: &'static [u8],
-    /// The last row that was read on its own, unless it was plain or too long.
-    model: Model,
-    /// The last line with anything in it that was passed.
-    last_passed: u64,
-    /// Whether there has been a place where a clear cell could have been left blank.
-    has_blank: bool,
-}
-
-impl<R: Read> Rows<R> {
-    pub(super) fn new(scanner: Scanner<R>, alphabets: Arc<[Cells]>) -> Self {
-        let model = Model::default();
-        Self { scanner, alphabets, alphabet: None, ending: b"\n", model, last_passed: 0, has_blank: false }
-    }
-
-    /// The alphabets that the next row may be in.
-    fn candidates(&self) -> &[Cells] {
-        self.alphabet.map_or(&self.alphabets, |index| &self.alphabets[index..=index])
-    }
-
-    pub(super) fn cells(&self) -> &Cells {
-        &self.alphabets[self.alphabet.unwrap_or(0)]
-    }
-
-    /// A line that is in view.
-    pub(super) fn line(&self, range: Range<usize>) -> Line<'_> {
-        Line::new(&self.scanner.text()[range], self.candidates())
-    }
-
-    /// The next line, cut to the window. `None` at the end of the file.
-    pub(super) fn peek(&mut self) -> Result<Option<Line<'_>>, Fault> {
-        Ok(self.scanner.line_at(0)?.map(|range| self.line(range)))
-    }
-
-    /// Finds the first line that is not filler after the one that ends at `end`, without passing any. At the end of
-    /// the file it is empty.
-    pub(super) fn after(&mut self, mut end: usize) -> Result<Range<usize>, Fault> {
-        while let Some(next) = self.scanner.line_at(end + 1)? {
-            if !self.line(next.clone()).is_filler() {
-                return Ok(next);
-            }
-            end = next.end;
-        }
-        Ok(0..0)
-    }
-
-    /// Passes the next line, which is no row and has `len` bytes.
-    pub(super) fn pass(&mut self, len: usize) -> Result<(), Fault> {
-        if len == WINDOW {
-            let cause = format!("the line is no row, and is longer than the limit of {WINDOW} bytes");
-            return Err(Fault::at(self.scanner.place(1), cause));
-        } else if len > 0 {
-            self.last_passed = self.scanner.line;
-            self.has_blank |= self.line(0..len).indent() == len;
-        }
-        Ok(self.scanner.end_line(len)?)
-    }
-
-    /// Passes filler, and other lines while `skip` says so. It gets each with its number. Returns the next line.
-    pub(super) fn skip(&mut self, mut skip: impl FnMut(Line, u64) -> bool) -> Result<Option<Line<'_>>, Fault> {
-        let start = self.scanner.offset();
-        while let Some(range) = self.scanner.line_at(0)? {
-            let line = self.line(range.clone());
-            if !line.is_filler() && !skip(line, self.scanner.line) {
-                return Ok(Some(self.line(range)));
-            }
-            self.pass(range.end)?;
-            if self.scanner.offset() - start > MAX_FILLER {
-                let cause = "no board within the limit of 1 MiB of titles, comments and blank lines";
-                return Err(Fault::at(self.scanner.place(1), cause));
-            }
-        }
-        Ok(None)
-    }
-
-    pub(super) fn skip_filler(&mut self) -> Result<Option<Line<'_>>, Fault> {
-        self.skip(|_, _| false)
-    }
-
+impl<R: Read> Boards<R> {
     /// Lets the first row of the file choose the alphabet.
     #[cold]
     fn choose_alphabet(&mut self) -> Result<(), Fault> {
         let len = self.skip_filler()?.map_or(0, |line| line.text.len());
-        self.alphabet = alphabet_of(&self.scanner.text()[..len], &self.alphabets);
+        self.state.alphabet = alphabet_of(&self.scanner.text()[..len], &self.alphabets);
         Ok(())
     }
 
     /// Reads the rows of a board whose size was given.
     #[inline]
     pub(super) fn read_sized(&mut self, grid: &mut Grid, rows: usize, cols: usize) -> Result<Origin, Fault> {
-        if self.alphabet.is_none() {
+        if self.state.alphabet.is_none() {
             self.choose_alphabet()?;
         }
         let mut packer = Packer::new(grid);
         let mut origin = Origin::plain(self.scanner.line);
-        let mut done = self.read_plain(&mut packer, rows, cols)?;
+        let mut done = self.read_alike(&mut packer, rows, cols, true)?;
         while done < rows {
             let says = || format!("the header says {}", plural(rows, "row"));
             // Two numbers are no row if the cells above them stand together.
@@ -135,7 +43,7 @@ impl<R: Read> Rows<R> {
                 _ => None,
             });
             if let Some(end) = end {
-                return Err(Fault::at(self.scanner.place(1), format!("{}, but {end} after {done}", says())));
+                return Err(self.scanner.fault(format!("{}, but {end} after {done}", says())));
             }
             let (row, place) = self.read_row(&mut packer, MAX_CELLS - done * cols)?;
             if row.width != cols {
@@ -144,7 +52,7 @@ impl<R: Read> Rows<R> {
                 return Err(Fault::at(place.column(row.width.min(cols)), cause));
             }
             origin.include(done, place);
-            done += 1 + self.read_alike(&mut packer, rows - done - 1, &row)?;
+            done += 1 + self.read_alike(&mut packer, rows - done - 1, cols, row.is_plain())?;
         }
         packer.finish(rows, cols);
         Ok(origin)
@@ -169,9 +77,9 @@ impl<R: Read> Rows<R> {
                 return Err(Fault::at(misfit, cause));
             }
             origin.include(rows, place);
-            (rows, self.has_blank) = (rows + 1, self.has_blank || row.has_blank());
+            (rows, self.state.has_blank) = (rows + 1, self.state.has_blank || row.has_blank());
             if spacing == Some(0) {
-                rows += self.read_alike(&mut packer, MAX_CELLS / cols - rows, &row)?;
+                rows += self.read_alike(&mut packer, MAX_CELLS / cols - rows, cols, row.is_plain())?;
             }
             let number = self.scanner.line;
             let Some(line) = self.skip_filler()? else { break };
@@ -183,36 +91,44 @@ impl<R: Read> Rows<R> {
             // Where a space is a cell, an empty line could be a row that an editor has trimmed.
             let (gap, start) = (self.scanner.line - number, self.scanner.place(1));
             (row, place) = self.read_row(&mut packer, MAX_CELLS - rows * cols)?;
-            if *spacing.get_or_insert(gap) != gap || self.last_passed >= number || gap > 0 && self.cells().has(b' ') {
+            if *spacing.get_or_insert(gap) != gap
+                || self.state.last_passed >= number
+                || gap > 0 && self.cells().has(b' ')
+            {
                 return doubt(start, "blank lines or comments part these rows, so they could be one board or several");
             }
         }
         packer.finish(rows, cols);
-        if (self.has_blank || spacing > Some(0)) && grid.count() == rows * cols {
+        if (self.state.has_blank || spacing > Some(0)) && grid.count() == rows * cols {
             let cause = "no cell is clear, so the gaps could be padding or clear cells left blank";
             return doubt(origin.column(0), cause);
         }
         Ok((origin, first))
     }
 
-    /// Reads up to `rows` plain rows, and returns how many there were.
-    #[inline]
-    fn read_plain(&mut self, packer: &mut Packer, rows: usize, cols: usize) -> Result<usize, Fault> {
-        let (Some(symbols), ending) = (self.cells().pair(), self.ending) else { return Ok(0) };
-        let take = |text: &[u8], rows| packer.push_plain_rows(text, symbols, rows, cols, ending);
-        Ok(self.scanner.take_lines(rows, cols + ending.len(), take)?)
-    }
-
-    /// Reads up to `rows` rows that are laid out like the `last`, and returns how many there were.
-    fn read_alike(&mut self, packer: &mut Packer, rows: usize, last: &Row) -> Result<usize, Fault> {
-        match (self.cells().pair(), self.model.len()) {
-            _ if last.is_plain() => self.read_plain(packer, rows, last.width),
-            (Some(symbols), len @ 1..) => {
-                let take = |text: &[u8], rows| packer.push_rows_like(text, symbols, rows, &self.model);
-                Ok(self.scanner.take_lines(rows, len, take)?)
+    /// Reads up to `most` rows of `cols` cells that are plain, or else laid out like the model. Returns how many.
+    #[inline(always)]
+    fn read_alike(&mut self, packer: &mut Packer, most: usize, cols: usize, are_plain: bool) -> Result<usize, Fault> {
+        let len = if are_plain { cols + self.ending.len() } else { self.model.len() };
+        let Some(symbols) = self.cells().pair().filter(|_| len > 0) else { return Ok(0) };
+        let mut done = 0;
+        while done < most {
+            if self.scanner.text().len() < len {
+                // The next line may be shorter, so a pipe is not asked for more than that.
+                self.scanner.line_at(0)?;
             }
-            _ => Ok(0),
+            let text = self.scanner.padded(self.scanner.text().len());
+            let taken = match are_plain {
+                true => packer.push_plain_rows(text, symbols, most - done, cols, self.ending),
+                false => packer.push_rows_like(text, symbols, most - done, &self.model),
+            };
+            if taken == 0 {
+                break;
+            }
+            self.scanner.pass_lines(taken, len);
+            done += taken;
         }
+        Ok(done)
     }
 
     /// Reads one row of at most `most` cells, with any padding and separators.
@@ -220,7 +136,8 @@ impl<R: Read> Rows<R> {
         let mut row = Row::default();
         loop {
             let len = self.scanner.line_at(0)?.unwrap_or_default().end;
-            let (is_whole, cells) = (row.column == 0 && len < WINDOW, &self.alphabets[self.alphabet.unwrap_or(0)]);
+            let (is_whole, cells) =
+                (row.column == 0 && len < WINDOW, &self.alphabets[self.state.alphabet.unwrap_or(0)]);
             let mut plain = 0;
             if let Some(symbols) = cells.pair().filter(|_| row.is_plain()) {
                 plain = packer.push_leading_cells(self.scanner.padded(len), symbols);

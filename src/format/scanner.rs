@@ -1,11 +1,12 @@
 //! A window of fixed size that slides over a stream of text.
 
+use std::fmt::Display;
 use std::io::{self, Read};
 use std::ops::Range;
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use super::Place;
+use super::{Fault, Place};
 use crate::clock::Stopwatch;
 use crate::grid::pack::OVERREAD;
 
@@ -22,7 +23,8 @@ pub(crate) fn decoded<R: Read>(source: R) -> Decoded<R> {
 pub(crate) struct Scanner<R> {
     pub(crate) source: R,
     buffer: Vec<u8>,
-    start: usize,
+    /// The buffer is in view from `start` to `end`.
+    pub(super) start: usize,
     end: usize,
     exhausted: bool,
     /// The offset of the buffer in the stream.
@@ -33,33 +35,16 @@ pub(crate) struct Scanner<R> {
     pub(crate) waited_ns: u64,
     /// Whether the source's writer may be waiting for an answer, so that nothing is read ahead.
     pub(crate) is_pipe: bool,
-    /// Whether a pipe's last byte was a CR that ended a line, so that an LF may still belong to it.
-    ends_in_cr: bool,
-    /// Set while the source must be left alone: whether more text has been wanted.
-    starved: Option<bool>,
+    /// While this is set, wanting more text than is in view is an error.
+    pub(super) is_paused: bool,
 }
-
-/// What [`Scanner::resume`] needs to undo a try.
-pub(super) struct Pause(usize, u64, bool, Option<bool>);
 
 impl<R: Read> Scanner<R> {
     /// A scanner of the stream from `offset` on. `buffer` is any vector, at best an earlier scanner's.
     pub(crate) fn new(source: R, mut buffer: Vec<u8>, offset: u64) -> Self {
         buffer.resize(WINDOW + OVERREAD, 0);
-        let (is_pipe, ends_in_cr, exhausted, starved) = (false, false, false, None);
-        Self {
-            source,
-            buffer,
-            start: 0,
-            end: 0,
-            exhausted,
-            passed: offset,
-            line: 1,
-            waited_ns: 0,
-            is_pipe,
-            ends_in_cr,
-            starved,
-        }
+        let (start, end, exhausted, waited_ns, is_pipe, is_paused) = Default::default();
+        Self { source, buffer, start, end, exhausted, passed: offset, line: 1, waited_ns, is_pipe, is_paused }
     }
 
     /// Ends the scanner's work, and gives its buffer to the next.
@@ -68,29 +53,16 @@ impl<R: Read> Scanner<R> {
         std::mem::take(&mut self.buffer)
     }
 
-    /// Until [`resume`](Self::resume), the stream seems to end with the text in view.
-    pub(super) fn pause(&mut self) -> Pause {
-        Pause(self.start, self.line, self.ends_in_cr, self.starved.replace(false))
-    }
-
-    /// Says whether the text in view was enough. If not, goes back to where the pause began.
-    pub(super) fn resume(&mut self, Pause(start, line, ends_in_cr, starved): Pause) -> bool {
-        let was_enough = std::mem::replace(&mut self.starved, starved) == Some(false);
-        if !was_enough {
-            (self.start, self.line, self.ends_in_cr) = (start, line, ends_in_cr);
-        }
-        was_enough
-    }
-
     /// Reads once from the source. Returns false if nothing more can come into view.
     #[cold]
     fn read_more(&mut self) -> io::Result<bool> {
         if self.exhausted || self.end - self.start == WINDOW {
             return Ok(false);
-        } else if let Some(starved) = &mut self.starved {
-            *starved = true;
-            return Ok(false);
+        } else if self.is_paused {
+            return Err(io::ErrorKind::WouldBlock.into());
         }
+        // A pipe's line ends at its CR, so the LF that belongs to it may be still to come.
+        let ends_in_cr = self.start == self.end && self.buffer[..self.end].ends_with(b"\r");
         let mut watch = Stopwatch::start();
         if self.end > WINDOW / 2 && self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);
@@ -103,7 +75,7 @@ impl<R: Read> Scanner<R> {
             }
         };
         (self.end, self.exhausted) = (self.end + len, len == 0);
-        if std::mem::take(&mut self.ends_in_cr) && self.text().starts_with(b"\n") {
+        if ends_in_cr && self.text().starts_with(b"\n") {
             self.start += 1;
         }
         self.waited_ns += watch.lap();
@@ -146,33 +118,10 @@ impl<R: Read> Scanner<R> {
         &self.buffer[self.start - bytes..self.start]
     }
 
-    /// Lets `take` have up to `lines` lines of `line_len` bytes, a view at a time, until it leaves one.
-    /// It gets the padded text and the lines still wanted, and says how many it took. Returns their sum.
+    /// Passes `count` lines, each of `len` bytes with its ending.
     #[inline]
-    pub(super) fn take_lines(
-        &mut self,
-        lines: usize,
-        line_len: usize,
-        mut take: impl FnMut(&[u8], usize) -> usize,
-    ) -> io::Result<usize> {
-        let mut done = 0;
-        while done < lines {
-            if self.text().len() < line_len {
-                // The next line may be shorter, so a pipe is not asked for more than that.
-                self.line_at(0)?;
-                if self.text().len() < line_len {
-                    break;
-                }
-            }
-            let taken = take(self.padded(self.end - self.start), lines - done);
-            self.advance(taken * line_len);
-            self.line += taken as u64;
-            done += taken;
-            if self.text().len() >= line_len {
-                break;
-            }
-        }
-        Ok(done)
+    pub(super) fn pass_lines(&mut self, count: usize, len: usize) {
+        (self.start, self.line) = (self.start + count * len, self.line + count as u64);
     }
 
     pub(crate) fn offset(&self) -> u64 {
@@ -181,6 +130,11 @@ impl<R: Read> Scanner<R> {
 
     pub(super) fn place(&self, column: usize) -> Place {
         Place { line: self.line, column: column as u64 }
+    }
+
+    /// A fault with the next line as a whole.
+    pub(super) fn fault(&self, cause: impl Display) -> Fault {
+        Fault::at(self.place(1), cause)
     }
 
     /// Brings the line that starts `from` bytes ahead into view, as far as the window allows, and says where it is.
@@ -205,13 +159,11 @@ impl<R: Read> Scanner<R> {
         if !self.is_pipe && self.text() == b"\r" {
             self.fill(2)?;
         }
-        self.ends_in_cr = self.text() == b"\r";
         match self.text() {
-            [b'\r', b'\n', ..] => self.advance(2),
-            [b'\r' | b'\n', ..] => self.advance(1),
-            _ => return Ok(()),
+            [b'\r', b'\n', ..] => self.pass_lines(1, 2),
+            [b'\r' | b'\n', ..] => self.pass_lines(1, 1),
+            _ => {}
         }
-        self.line += 1;
         Ok(())
     }
 }
