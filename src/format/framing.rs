@@ -2,6 +2,7 @@
 //!
 //! Where digits are cells, a line such as `10` or `1 1` could be a count, a size or a row. The line below decides.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::sync::Arc;
 
@@ -167,15 +168,26 @@ pub(crate) fn holds_boards(head: &[u8], alphabets: &Arc<[Cells]>) -> bool {
     let lines = lines(&head).map(|text| Line::new(text, &alphabets)).filter(|line| !line.is_filler()).take(SAMPLE);
     let (lines, mut has_opening, mut lead) = (Vec::from_iter(lines), false, 0);
     for (at, &line) in lines.iter().enumerate() {
-        let (below, (cells, strays)) = (lines.get(at + 1).copied().unwrap_or(Line { text: b"", ..line }), line.count());
+        let (above, below) = (lines[at.saturating_sub(1)], *lines.get(at + 1).unwrap_or(&Line { text: b"", ..line }));
         // A lone digit, or a pair that opens nothing, is likelier to be part of a list of numbers.
-        let opens = opening(line, below).is_some() && !(line.is_numeric() && (cells, strays) == (1, 0));
+        let opens = opening(line, below).is_some() && !(line.is_numeric() && line.count() == (1, 0));
         has_opening |= opens;
-        if opens || cells > strays && !matches!(line.numbers(), Some(Numbers::Two(..))) {
+        if opens || line.is_closing() || resembles_row(line, [above, below]) {
             lead += 1;
         } else if line.has_word() || line.text.iter().any(u8::is_ascii_digit) {
             lead -= 1;
         }
     }
     lines.len() > 1 && has_opening && lead >= 0
+}
+
+/// Whether a line is mostly cells, or two other symbols that stand apart, or a labelled row like its `neighbours`.
+fn resembles_row(line: Line, neighbours: [Line; 2]) -> bool {
+    let (cells, strays) = line.count();
+    let kinds = BTreeSet::from_iter(line.fields());
+    let is_table = line.fields().count() > 2 && !line.is_numeric();
+    let are_symbols = is_table && kinds.len() <= 2 && kinds.iter().all(|kind| kind.len() == 1);
+    // The `**` that starts each line of a C comment is too narrow.
+    let is_labelled = neighbours.iter().filter_map(|it| it.row()).any(|row| row.width > 2 && line.holds_row(row.width));
+    (cells > strays || are_symbols || is_labelled) && !matches!(line.numbers(), Some(Numbers::Two(..)))
 }

@@ -91,10 +91,8 @@ impl<R: Read> Boards<R> {
             // Where a space is a cell, an empty line could be a row that an editor has trimmed.
             let (gap, start) = (self.scanner.line - number, self.scanner.place(1));
             (row, place) = self.read_row(&mut packer, MAX_CELLS - rows * cols)?;
-            if *spacing.get_or_insert(gap) != gap
-                || self.state.last_passed >= number
-                || gap > 0 && self.cells().has(b' ')
-            {
+            let is_uneven = *spacing.get_or_insert(gap) != gap;
+            if is_uneven || self.state.last_passed >= number || gap > 0 && self.cells().has(b' ') {
                 return doubt(start, "blank lines or comments part these rows, so they could be one board or several");
             }
         }

@@ -65,6 +65,20 @@ fn text_with_two_readings_gets_no_answer() {
 }
 
 #[test]
+fn a_walk_fails_a_damaged_board_under_a_title() {
+    let comment = "/*\n** Seeds the generator.\n**\n** Returns nothing.\n**\n*/\nvoid seed(void);\nint next(void);\nint last(void);\n";
+    let sandbox = Sandbox::with(&[
+        ("d/label.txt", "My board\n3 3\ngrid: *..\n...\n..*\n"),
+        ("d/closed.txt", "The set\nMy board\n*..\n.x\n0 0\n"),
+        ("d/symbols.txt", "The set\nMy board\n3 3\nO,X,O\nO,O\nX,O,O\n"),
+        ("d/seed.h", comment),
+    ]);
+    let ran = sandbox.exits(1, "gridmatch solve d");
+    assert!(!ran.stderr.contains("seed.h:"));
+    ran.says("label.txt:3:1: ").says("closed.txt:4:2: ").says("symbols.txt:4:1: ");
+}
+
+#[test]
 fn the_flag_that_an_error_suggests_reads_the_board() {
     for (text, flag) in [
         ("1\n3 3\n...\n.#.\n...\n", "--cells '.:#'"),
