@@ -11,9 +11,10 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, OnceLock};
 
+use super::appender::{Appender, read_unless_in_use};
 use super::draft::write_whole;
 use super::listing::Listing;
 use crate::digest::{self, of_path as key};
@@ -127,8 +128,7 @@ pub(crate) struct Ledger {
     by_input: Lookup,
     /// For each line, whether this run has met its input.
     is_in_use: Vec<AtomicBool>,
-    own_path: PathBuf,
-    own_file: OnceLock<File>,
+    appender: Appender,
     /// For each name whose old lines no longer hold: the hash of the line that does.
     settled: Mutex<HashMap<u64, Option<u64>>>,
 }
@@ -157,8 +157,8 @@ impl Ledger {
             start = end + 1;
         }
         let is_in_use = lines.iter().map(|_| AtomicBool::new(false)).collect();
-        let (folder, own_file, settled) = (folder.into(), OnceLock::new(), Mutex::default());
-        Self { folder, files, text, lines, by_name, by_input, is_in_use, own_path, own_file, settled }
+        let (folder, appender, settled) = (folder.into(), Appender::new(own_path), Mutex::default());
+        Self { folder, files, text, lines, by_name, by_input, is_in_use, appender, settled }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -215,21 +215,7 @@ impl Ledger {
     }
 
     pub(super) fn append(&self, lines: &[u8]) -> io::Result<()> {
-        let mut file = match self.own_file.get() {
-            Some(file) => file,
-            None => self.open_own().map(|file| self.own_file.get_or_init(|| file))?,
-        };
-        file.write_all(lines)
-    }
-
-    fn open_own(&self) -> io::Result<File> {
-        if self.own_path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
-            return Err(io::Error::other(format!("{} is no regular file", self.own_path.display())));
-        }
-        let mut file = File::options().append(true).create(true).open(&self.own_path)?;
-        // The lock keeps another run from tidying the file meanwhile. The newline ends a line that was cut off.
-        let _ = file.lock_shared();
-        file.write_all(b"\n").map(|()| file)
+        self.appender.append(lines)
     }
 
     /// Notes that a file now is as `claim` says, or is gone, so that any other line on it can go.
@@ -242,7 +228,7 @@ impl Ledger {
     /// Drops the lines that no longer hold. If that fails, they only take up room.
     pub(super) fn tidy(&self) {
         let settled = lock(&self.settled);
-        let _ = self.own_file.get().map(File::unlock);
+        self.appender.close(|side| self.files.iter().any(|(path, _)| path == side));
         let holds = |line: &&[u8]| {
             let claim = line.strip_suffix(b"\n").and_then(Claim::from_line);
             claim.is_some_and(|claim| {
@@ -250,8 +236,7 @@ impl Ledger {
             })
         };
         for (path, _) in self.files.iter().filter(|(_, may_rewrite)| *may_rewrite && !settled.is_empty()) {
-            let (Ok(mut file), mut text) = (File::open(path), Vec::new()) else { continue };
-            if !matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) && file.read_to_end(&mut text).is_ok() {
+            if let Some((_lock, text)) = read_unless_in_use(path) {
                 let lines: Vec<_> = text.split_inclusive(|&byte| byte == b'\n').filter(holds).collect();
                 let _ = if lines.is_empty() { fs::remove_file(path) } else { write_whole(path, &lines.concat()) };
             }

@@ -4,6 +4,7 @@
 //! folder. A file is gridmatch's *own* while a ledger lists it with the content that it has, and only such a file is
 //! replaced or removed without being asked.
 
+mod appender;
 mod draft;
 mod files;
 mod ledger;
