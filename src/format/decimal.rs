@@ -48,39 +48,33 @@ pub(crate) fn push(out: &mut Vec<u8>, number: u64, then: u8) {
     out.truncate(end + 1);
 }
 
-/// Appends `row column` and the grid's suffix (of at most 8 bytes) for each set cell in these `words` of one or two
-/// `grids`, which have one shape. The suffixes have one length. The lines are in row-major order, and count from 1.
-pub(crate) fn push_cells<const N: usize, const LEN: usize>(
+/// Appends `row column` and the grid's suffix (of at most 8 bytes) for each set cell in these `words`
+/// of the `grids`, which have one shape. The lines are in row-major order, and count from 1.
+pub(crate) fn push_cells<const N: usize>(
     out: &mut Vec<u8>,
     grids: [&Grid; N],
     words: Range<usize>,
-    suffixes: [&[u8; LEN]; N],
+    suffixes: [&[u8]; N],
 ) {
     const ROOM: usize = 48;
-    const BLOCK: usize = 8;
     let (rows, cols, stride) = (grids[0].rows(), grids[0].cols(), grids[0].stride());
-    let suffixes = suffixes.map(|suffix| suffix.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)));
-    dispatch!(simd::level(), simd => {
-        let (longest, mut at) = (digits(rows as u64).1 + 1 + digits(cols as u64).1 + LEN, out.len());
+    let suffixes = suffixes
+        .map(|suffix| (suffix.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)).to_le_bytes(), suffix.len()));
+    dispatch!(simd::level(), _ => {
+        let longest = digits(rows as u64).1 + 1 + digits(cols as u64).1;
         let mut room = ROOM;
-        for grid in grids {
-            room += bits::count(&grid.words()[words.clone()]) * longest;
+        for (grid, (_, suffix_len)) in grids.iter().zip(suffixes) {
+            room += bits::count(&grid.words()[words.clone()]) * (longest + suffix_len);
         }
+        let mut at = out.len();
         out.resize(at + room, 0);
-        let (text, mut listed) = (&mut out[..], [0; 2 * BLOCK * 64]);
+        let text = &mut out[..];
         // The row's number is kept as text until a cell lies beyond that row.
         let (mut row_start, mut row_end, mut prefix, mut prefix_len) = (0, 0, [0; 16], 0);
-        for first in words.clone().step_by(BLOCK) {
-            // The grids' bits take turns, which is the order of the lines.
-            let mut lines = [[0; 2]; BLOCK];
-            for (turn, grid) in grids.iter().enumerate() {
-                for ([low, high], &word) in lines.iter_mut().zip(&grid.words()[first..words.end]) {
-                    *low |= bits::spread(word as u32) << turn;
-                    *high |= bits::spread((word >> 32) as u32) << turn;
-                }
-            }
-            for &line in bits::list(simd, lines.as_flattened(), 2 * 64 * first, &mut listed) {
-                let position = line as usize / 2;
+        for index in words {
+            let pieces = grids.map(|grid| grid.words()[index]);
+            for bit in bits::Ones(pieces.iter().fold(0, |any, piece| any | piece)) {
+                let position = index * 64 + bit;
                 if position >= row_end {
                     let row = grids[0].cell_at(position).row;
                     let (text, len) = digits(row as u64 + 1);
@@ -88,14 +82,15 @@ pub(crate) fn push_cells<const N: usize, const LEN: usize>(
                     (row_start, row_end) = (row * stride, (row + 1) * stride);
                 }
                 let (column, len) = digits((position - row_start + 1) as u64);
-                let (room, suffix_at) = (&mut text[at..at + ROOM], prefix_len + len % 16);
-                room[..16].copy_from_slice(&prefix);
-                room[prefix_len..][..8].copy_from_slice(&(column as u64).to_le_bytes());
-                if len > 8 {
-                    room[prefix_len..][..16].copy_from_slice(&column.to_le_bytes());
+                let suffix_at = prefix_len + len % 16;
+                // Every grid's line is written, and kept only if that grid has the cell.
+                for (piece, (suffix, suffix_len)) in pieces.iter().zip(&suffixes) {
+                    let line = &mut text[at..at + ROOM];
+                    line[..16].copy_from_slice(&prefix);
+                    line[prefix_len..][..16].copy_from_slice(&column.to_le_bytes());
+                    line[suffix_at..][..8].copy_from_slice(suffix);
+                    at += (piece >> bit & 1) as usize * (suffix_at + suffix_len);
                 }
-                room[suffix_at..][..8].copy_from_slice(&suffixes[line as usize % N].to_le_bytes());
-                at += suffix_at + LEN;
             }
         }
         out.truncate(at);

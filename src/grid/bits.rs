@@ -1,6 +1,6 @@
 //! Reading strings of bits that are stored in words, lowest bit first.
 
-use fearless_simd::{mask8x64, prelude::*, u8x64, u32x16};
+use fearless_simd::{mask8x64, prelude::*, u8x64};
 
 #[inline(always)]
 pub(crate) fn get(words: &[u64], position: usize) -> bool {
@@ -111,30 +111,8 @@ impl Iterator for Ones {
     }
 }
 
-/// Writes the positions of the set bits, counted from `first`, to the start of `out`, which has room for every bit.
-/// Unlike [`ones`], it has no branch for the processor to mispredict at the end of each word.
-#[inline(always)]
-pub(crate) fn list<'a, S: Simd>(simd: S, words: &[u64], first: usize, out: &'a mut [u32]) -> &'a [u32] {
-    let indices = u8x64::from_fn(simd, |lane| lane as u8);
-    let (mut base, mut count) = (u32x16::splat(simd, first as u32), 0);
-    for &word in words {
-        let mut found = indices.compress(mask8x64::from_bitmask(simd, word));
-        let end = count + word.count_ones() as usize;
-        loop {
-            (found.widen().0.widen().0 + base).store_slice(&mut out[count..count + 16]);
-            count += 16;
-            if count >= end {
-                break;
-            }
-            found = found.slide::<16>(0);
-        }
-        count = end;
-        base += 64;
-    }
-    &out[..count]
-}
-
-/// Room to [`list`] a long string of bits a block at a time.
+/// Lists set bits a block at a time. Unlike [`ones`], it seldom has a branch for the processor to mispredict at the
+/// end of a word.
 #[derive(Debug, Default)]
 pub(crate) struct Lister {
     positions: Vec<u32>,
@@ -144,24 +122,37 @@ impl Lister {
     /// The words in a block: few enough for the list to stay in the first-level cache.
     pub(crate) const BLOCK: usize = 64;
 
-    /// The positions of the set bits in `words`, which is block number `block` of its string.
+    /// The positions of the set bits in `words`, which is block number `block` of its string. Few words should have
+    /// over `USUAL` of them, which is a power of two.
     #[inline(always)]
-    pub(crate) fn list<S: Simd>(&mut self, simd: S, block: usize, words: &[u64]) -> &[u32] {
+    pub(crate) fn list<S: Simd, const USUAL: usize>(&mut self, simd: S, block: usize, words: &[u64]) -> &[u32] {
         if self.positions.len() < words.len() * 64 {
             self.positions.resize(words.len() * 64, 0);
         }
-        list(simd, words, block * Self::BLOCK * 64, &mut self.positions)
+        let (positions, mut count) = (&mut self.positions[..], 0);
+        let indices = u8x64::from_fn(simd, |lane| lane as u8);
+        for (base, mut word) in ((block * Self::BLOCK * 64) as u32..).step_by(64).zip(words.iter().copied()) {
+            let (end, mut found) =
+                (count + word.count_ones() as usize, indices.compress(mask8x64::from_bitmask(simd, word)));
+            loop {
+                // Narrower vectors would have to compress a word in several parts, which takes twice as long.
+                if S::u8s::LEN == 64 {
+                    (found.widen().0.widen().0 + base).store_slice(&mut positions[count..count + 16]);
+                    (count, found) = (count + 16, found.slide::<16>(0));
+                } else {
+                    for position in &mut positions[count..count + USUAL] {
+                        (*position, word) = (base + word.trailing_zeros(), word & word.wrapping_sub(1));
+                    }
+                    count += USUAL;
+                }
+                if count >= end {
+                    break;
+                }
+            }
+            count = end;
+        }
+        &self.positions[..count]
     }
-}
-
-/// Moves bit `i` to bit `2 * i`.
-#[inline(always)]
-pub(crate) fn spread(half: u32) -> u64 {
-    let mut word = u64::from(half);
-    for step in [16, 8, 4, 2, 1] {
-        word = (word | word << step) & (low(step) * every(2 * step));
-    }
-    word
 }
 
 /// Counts the set bits up to any position in constant time.

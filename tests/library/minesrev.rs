@@ -186,8 +186,9 @@ fn threads_that_share_a_board_find_the_same_clicks() {
     let mut solver = Solver::default();
     // The solver cuts these after 1,024 rows, after 16,384, and after 128, and then again every four rows fewer.
     let shapes = [(1023, 1000), (1024, 1000), (2044, 1000), (3070, 960), (16_385, 63), (32_763, 33), (380, 8191)];
-    for (seed, (rows, cols)) in (0..).zip(shapes) {
-        let board = random(&Minesrev, rows, cols, [0.12, 0.06][seed as usize % 2], seed);
+    let board = |(seed, (rows, cols))| random(&Minesrev, rows, cols, [0.12, 0.06][seed as usize % 2], seed);
+    // On the weave, the threads also share the searches of the fractional step.
+    for board in (0..).zip(shapes).map(board).chain([weave(1200, 1)]) {
         pool.install(|| assert_proven(&mut solver, &board));
         assert!(pool.install(|| solver.solve(&board).clicks()) == Solver::default().solve(&board).clicks());
     }

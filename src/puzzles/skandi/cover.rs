@@ -59,7 +59,7 @@ impl Cover {
             decimal::push(out, self.size as u64, b'\n');
         }
         let suffixes = KEYWORDS.map(|&[a, b, c, d, e]| [b' ', a, b, c, d, e, b'\n']);
-        decimal::push_cells(out, [&self.across, &self.down], words, suffixes.each_ref());
+        decimal::push_cells(out, [&self.across, &self.down], words, suffixes.each_ref().map(|suffix| &suffix[..]));
     }
 }
 

@@ -5,6 +5,7 @@ use super::solve::{LEAST_LIVE_SHARE, LONG_RUN, has_forced};
 use super::trim::Trimmer;
 use crate::grid::{Grid, bits};
 use crate::matching::PushRelabel;
+use crate::threads;
 
 /// The board is peeled in tiles of at most this many cells, and if it is tall enough, this many columns.
 const TILE_CELLS: usize = 1 << 20;
@@ -42,7 +43,10 @@ pub(super) fn memory_needed(board: &Grid, certify: bool) -> usize {
     // A list's copy, its labels and what the search finds in it. Up to 32 lists are handled at a time.
     let copies = 16 * live.edges.min(32 * rows.max(cols));
     let stored = |edges: usize| 8 * edges + live.vertex_bytes(4) + 4 * cols;
-    let spans = 24 * (rows + 32) * (cols + 32) / 32 + 8 * (rows + cols) + all.vertex_bytes(16);
+    // Each piece has three words on each side, and one for each thread that searches.
+    let spans = (24 + 4 * threads::parts(all.edges, usize::MAX)) * (rows + 32) * (cols + 32) / 32
+        + 8 * (rows + cols)
+        + all.vertex_bytes(16);
     // The tiles' counts are rough, so near the threshold either form is allowed for.
     let run_length = all.edges / all.runs[0].max(all.runs[1]).max(1);
     let graph = if has_forced || run_length < LONG_RUN - 2 {

@@ -93,7 +93,7 @@ impl Spans {
                     let cells = board.piece(open, row, col);
                     across.groups[(piece * across.lines + row) / 16].firsts.0[row % 16] = cells as u32;
                     for (half, group) in groups[col / 16..][..2].iter_mut().enumerate() {
-                        let before = load(simd, &group.firsts);
+                        let before = u32x16::from_slice(simd, &group.firsts.0);
                         let is_open = mask32x16::from_bitmask(simd, cells >> (16 * half));
                         is_open.select(before | 1 << (row % 32), before).store_slice(&mut group.firsts.0);
                     }
@@ -179,17 +179,18 @@ impl Side {
 }
 
 impl Crossings<'_> {
-    /// Fills the block with the runs that cross `runs`, if `keep` lets them through. It gets a group's index, and for
-    /// each of its pieces whether the run is crossed there, and how many runs have started.
+    /// Fills the block with the runs that cross `runs`, if `keep` lets them through. It gets a piece's index, and for
+    /// a vector of pieces from there, whether the run is crossed in each and how many runs have started.
     #[inline(always)]
     fn list<S: Simd>(
         &self,
         simd: S,
         runs: &[u32],
         block: &mut Block,
-        mut keep: impl FnMut(usize, mask32x16<S>, u32x16<S>) -> mask32x16<S>,
+        mut keep: impl FnMut(usize, S::mask32s, S::u32s) -> S::mask32s,
     ) {
-        let (spans, groups, lanes) = (self.spans, &self.other.groups[..], u32x16::from_fn(simd, |lane| lane as u32));
+        let (spans, groups, width) = (self.spans, &self.other.groups[..], S::u32s::LEN);
+        let lanes = S::u32s::from_fn(simd, |lane| lane as u32);
         block.fill(
             runs,
             |run| spans[run as usize].len(),
@@ -197,28 +198,48 @@ impl Crossings<'_> {
             |run, out| {
                 let span = spans[run as usize];
                 let (first, up_to_place) = (span.first_piece as usize, u32::MAX >> (31 - span.len_and_place % 32));
-                let (mut index, mut along, mut count) = (first / 16, lanes - first as u32 % 16, 0);
+                let (mut vector, mut along, mut count) = (first / width, lanes - (first % width) as u32, 0);
                 loop {
-                    let group = &groups[index];
-                    let started = (load(simd, &group.firsts) & up_to_place).count_ones();
+                    let (piece, Group { firsts, numbers, earlier }) = (vector * width, &groups[vector * width / 16]);
+                    let started = (load(simd, firsts, piece) & up_to_place).count_ones();
                     let crossing =
-                        started.simd_eq(0).select(load(simd, &group.earlier), load(simd, &group.numbers) + started - 1);
-                    let is_kept = keep(index, along.simd_lt(span.len() as u32), started);
-                    crossing.compress(is_kept).store_slice(&mut out[count..count + 16]);
+                        started.simd_eq(0).select(load(simd, earlier, piece), load(simd, numbers, piece) + started - 1);
+                    let is_kept = keep(piece, along.simd_lt(span.len() as u32), started);
+                    crossing.compress(is_kept).store_slice(&mut out[count..count + width]);
                     count += is_kept.to_bitmask().count_ones() as usize;
-                    (index, along) = (index + 1, along + 16);
-                    if 16 * index >= first + span.len() {
+                    (vector, along) = (vector + 1, along + width as u32);
+                    if vector * width >= first + span.len() {
                         return count;
                     }
                 }
             },
         );
     }
+
+    /// Each piece has a word of `notes`, with a bit for each run in it. So a run is listed once for each of its
+    /// pieces, not for each cell.
+    #[inline(always)]
+    fn list_unseen<S: Simd>(&self, simd: S, runs: &[u32], block: &mut Block, notes: &mut [Lanes]) {
+        self.list(
+            simd,
+            runs,
+            block,
+            #[inline(always)]
+            |piece, is_crossed, started| {
+                let notes = &mut notes[piece / 16];
+                let before = load(simd, notes, piece);
+                let after = is_crossed.select(before | S::u32s::splat(simd, 1) << started, before);
+                after.store_slice(&mut notes.0[piece % 16..][..S::u32s::LEN]);
+                !after.simd_eq(before)
+            },
+        );
+    }
 }
 
+/// The words for a vector of pieces, out of those for their group.
 #[inline(always)]
-fn load<S: Simd>(simd: S, lanes: &Lanes) -> u32x16<S> {
-    u32x16::from_slice(simd, &lanes.0)
+fn load<S: Simd>(simd: S, lanes: &Lanes, piece: usize) -> S::u32s {
+    S::u32s::from_slice(simd, &lanes.0[piece % 16..][..S::u32s::LEN])
 }
 
 impl Lists for Crossings<'_> {
@@ -246,20 +267,10 @@ impl Lists for Crossings<'_> {
         dispatch!(simd::level(), simd => self.list(simd, runs, block, #[inline(always)] |_, is_crossed, _| is_crossed));
     }
 
-    /// Each piece has a word of notes, with a bit for each run in it. So a run is given once for each of its pieces,
-    /// not for each cell.
     fn copy_unseen(&self, runs: &[u32], block: &mut Block) {
         let mut notes = std::mem::take(&mut block.seen);
         notes.resize(self.other.groups.len(), Lanes::default());
-        dispatch!(simd::level(), simd => {
-            let notes = &mut notes[..];
-            self.list(simd, runs, block, #[inline(always)] |group, is_crossed, started| {
-                let before = load(simd, &notes[group]);
-                let after = is_crossed.select(before | u32x16::splat(simd, 1) << started, before);
-                after.store_slice(&mut notes[group].0);
-                after.simd_ne(before)
-            });
-        });
+        dispatch!(simd::level(), simd => self.list_unseen(simd, runs, block, &mut notes));
         block.seen = notes;
     }
 

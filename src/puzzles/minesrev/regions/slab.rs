@@ -52,7 +52,7 @@ impl Slab {
         let (above, top) = (layout.start(-1), layout.start(0));
         let (mut last_lower, mut last_label) = (u32::MAX, 0);
         for (block, words) in scratch.marking.contacts[..layout.len].chunks(Lister::BLOCK).enumerate() {
-            let contacts = scratch.lister.list(simd, block, words);
+            let contacts = scratch.lister.list::<S, 8>(simd, block, words);
             if scratch.merges.len() < contacts.len() {
                 scratch.merges.resize(contacts.len(), (0, 0));
             }
@@ -80,7 +80,7 @@ impl Slab {
         let (region, starts_to) = (&self.region[..], starts.counter());
         let row_starts = std::array::from_fn::<_, { BAND + 2 }, _>(|row| layout.start(row as isize - 2));
         for (block, words) in links[..BAND * layout.len].chunks(Lister::BLOCK).enumerate() {
-            let links = scratch.lister.list(simd, block, words);
+            let links = scratch.lister.list::<S, 2>(simd, block, words);
             let listed;
             (listed, edges) = edges.split_at_mut(links.len());
             for (edge, &link) in listed.iter_mut().zip(links) {
