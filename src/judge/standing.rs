@@ -143,6 +143,7 @@ impl<'a> TestSet<'a> {
     }
 
     /// Maps the items on threads other than this one, which start them in order. An error stops new ones.
+    /// They are no rayon threads, since one of those could take up another item while it shares a giant board.
     fn in_parallel<T: Sync, R: Send>(
         &self,
         items: &[T],

@@ -96,7 +96,7 @@ impl Reply {
 
 impl Outcome {
     /// The share of the points that it earns.
-    fn score(self) -> f64 {
+    pub(super) fn score(self) -> f64 {
         match self {
             Self::Accepted => 1.0,
             Self::HalfCredit => 0.5,

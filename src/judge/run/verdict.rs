@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::judge::protocols::Outcome;
+
 /// What a solution gets for one test, or for all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
@@ -43,11 +45,11 @@ impl Verdict {
 
     /// The share of a test's points that it earns.
     pub(crate) fn score(self) -> f64 {
-        match self {
-            Self::Accepted => 1.0,
-            Self::Partial => 0.5,
-            _ => 0.0,
-        }
+        Outcome::score(match self {
+            Self::Accepted => Outcome::Accepted,
+            Self::Partial => Outcome::HalfCredit,
+            _ => Outcome::Wrong,
+        })
     }
 }
 
