@@ -117,7 +117,7 @@ impl Pace {
 
     pub(super) fn of(lists: &dyn Lists) -> Self {
         let (degree, prefetches) = (lists.arcs() / lists.vertices().max(1), lists.arcs() > 1 << 18);
-        let block_len = (2048 / degree.max(1)).clamp(1, if prefetches { 32 } else { 256 });
+        let block_len = (2048 / degree.max(1)).clamp(1, if prefetches { 64 } else { 256 });
         let prefetches_vertices = prefetches && lists.vertices() > 1 << 16 && degree < LONG;
         Self { block_len, prefetches, prefetches_vertices, degree }
     }

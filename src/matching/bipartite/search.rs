@@ -16,7 +16,7 @@ const REACHED: u32 = NONE - 1;
 const BLOCK: usize = 256;
 
 /// The least work, in edges, that is worth handing to another thread.
-const LEAST_SHARE: usize = 1 << 13;
+const LEAST_SHARE: usize = 1 << 12;
 
 #[derive(Debug, Default)]
 pub(super) struct Search {
