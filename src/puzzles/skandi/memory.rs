@@ -40,8 +40,8 @@ pub(super) fn memory_needed(board: &Grid, certify: bool) -> usize {
     let (bit_string, has_forced) = (8 * board.words().len(), has_forced(board));
     let on_bits = bit_string * if has_forced { 10 } else { 7 };
     let trimming = if Trimmer::pays(board, live.edges) { Trimmer::memory_needed(board) } else { 0 };
-    // A list's copy, its labels and what the search finds in it. Up to 64 lists are handled at a time.
-    let copies = 16 * live.edges.min(64 * rows.max(cols));
+    // A list's copy, its labels and what the search finds in it. Where lists are long, up to 32 are handled at a time.
+    let copies = 16 * live.edges.min(32 * rows.max(cols));
     let stored = |edges: usize| 8 * edges + live.vertex_bytes(4) + 4 * cols;
     // Each piece has three words on each side, and one for each thread that searches.
     let spans = (24 + 4 * threads::parts(all.edges, usize::MAX)) * (rows + 32) * (cols + 32) / 32
