@@ -62,6 +62,15 @@ pub(crate) fn in_real_folder(file: &Path) -> PathBuf {
     real(file.parent().unwrap_or(file)).join(file.file_name().unwrap_or_default())
 }
 
+/// Whether nothing can be known about a file, or about the archive that holds it: the way to it is lost, such as behind
+/// a link to a disk that is not mounted, or it may not be opened.
+pub(crate) fn is_out_of_reach(path: &Path) -> bool {
+    match path.ancestors().find_map(|above| Some((above, above.metadata().ok()?))) {
+        Some((file, found)) if found.is_file() => std::fs::File::open(file).is_err(),
+        nearest => nearest.is_none_or(|(nearest, _)| nearest != path),
+    }
+}
+
 /// Whether a relative path has only names in it, and so cannot lead out of its folder.
 pub(crate) fn stays_inside(path: &Path) -> bool {
     path.components().all(|part| matches!(part, Component::Normal(_)))

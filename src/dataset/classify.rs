@@ -154,10 +154,10 @@ impl Classifier {
                 && !self.may_be_answer(entry)
                 && start().is_some_and(|start| start.contains(&0) || !start.iter().any(is_letter))
         };
-        // Under an answer's name, one number on each line is an answer, even if `10` and `11` could be rows.
+        // Under an answer's name, one small number on each line is an answer, even if `10` and `11` could be rows.
         let is_numbers = |start: Vec<u8>| {
             let mut lines = start.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
-            lines.all(|line| line.len() < 10 && line.iter().all(u8::is_ascii_digit))
+            lines.all(|line| line.len() < 3 && line.iter().all(u8::is_ascii_digit))
         };
         let has_answer_name = self.naming(entry) == Naming::Answer;
         if has_answer_name && start().is_none_or(is_numbers) {

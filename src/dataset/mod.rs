@@ -263,12 +263,15 @@ impl Found {
             return walk::walk(root, found);
         }
         let named: HashSet<_> = self.roots.iter().filter(|root| !root.is_folder).map(|root| &*root.prefix).collect();
+        // An archive is listed at once if one of its members is named too.
+        let above: HashSet<_> = named.iter().flat_map(|path| path.ancestors().skip(1)).collect();
+        let unpack = |entry: Entry| if above.contains(&*entry.relative()) { entry.unpacked() } else { vec![entry] };
         let mut seen = HashSet::new();
         let is_first = |entry: &Entry| {
             let relative = entry.relative();
-            entry.root.is_folder != named.contains(&*relative) && seen.insert(digest::of_path(&relative))
+            (*entry.path == entry.root.path || !named.contains(&*relative)) && seen.insert(digest::of_path(&relative))
         };
-        self.roots.iter().flat_map(|root| walk::walk(root, found)).filter(is_first).collect()
+        self.roots.iter().flat_map(|root| walk::walk(root, found)).flat_map(unpack).filter(is_first).collect()
     }
 
     /// Decides about the undecided entries, after unpacking the archives that `unpacks` takes.

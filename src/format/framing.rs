@@ -171,6 +171,7 @@ pub(crate) fn holds_boards(head: &[u8], alphabets: &Arc<[Cells]>) -> bool {
         let (above, below) = (lines[at.saturating_sub(1)], *lines.get(at + 1).unwrap_or(&Line { text: b"", ..line }));
         // A lone digit, or a pair that opens nothing, is likelier to be part of a list of numbers.
         let opens = opening(line, below).is_some() && !(line.is_numeric() && line.count() == (1, 0));
+        let opens = opens || is_damaged_opening(line, below);
         has_opening |= opens;
         if opens || line.is_closing() || resembles_row(line, [above, below]) {
             lead += 1;
@@ -179,6 +180,14 @@ pub(crate) fn holds_boards(head: &[u8], alphabets: &Arc<[Cells]>) -> bool {
         }
     }
     lines.len() > 1 && has_opening && lead >= 0
+}
+
+/// Whether two lines are wide rows of different widths, or a size and a row with a word beside it.
+fn is_damaged_opening(line: Line, below: Line) -> bool {
+    match line.numbers() {
+        Some(Numbers::Two(_, cols @ 3..)) => below.has_word() && below.runs().any(|(_, run)| run.width as u64 == cols),
+        _ => [line, below].iter().all(|line| line.row().is_some_and(|row| row.width > 3)),
+    }
 }
 
 /// Whether a line is mostly cells, or two other symbols that stand apart, or a labelled row like its `neighbours`.

@@ -98,18 +98,48 @@ fn links_are_followed_and_broken_ones_are_rows() {
     assert_eq!(sandbox.read("named/pipe.out"), MINES_ANSWER);
 }
 
+/// Permissions do not hold for root, so this runs as another user there, with a copy of the program in `./copy`.
+fn as_a_user(sandbox: &Sandbox, script: &str) -> Ran {
+    sandbox.ok(&format!("cp '{BINARY}' copy && chmod 777 ."));
+    let mut command = sandbox.command(script);
+    if sandbox.path("copy").metadata().unwrap().uid() == 0 {
+        command.uid(65_534);
+    }
+    command.output().unwrap().into()
+}
+
 #[test]
 fn an_unreadable_folder_is_a_row() {
     let sandbox = Sandbox::with(&[("d/a.in", MINES), ("d/locked/b.in", MINES)]);
-    sandbox.ok(&format!("cp '{BINARY}' copy && chmod 777 . && chmod 0 d/locked"));
-    let mut command = sandbox.command("./copy solve d");
-    // Permissions do not hold for root.
-    if sandbox.path("d").metadata().unwrap().uid() == 0 {
-        command.uid(65_534);
-    }
-    assert_eq!(Ran::from(command.output().unwrap()).says("d/locked: cannot be read: Permission denied").code, 1);
+    sandbox.ok("chmod 0 d/locked");
+    assert_eq!(as_a_user(&sandbox, "./copy solve d").says("d/locked: cannot be read: Permission denied").code, 1);
     assert_eq!(sandbox.answers("outputs"), ["a.out"]);
     sandbox.ok("chmod 755 d/locked");
+}
+
+#[test]
+fn inputs_that_may_not_be_read_fail_and_keep_their_answers() {
+    let sandbox = Sandbox::with(&[("d/a.in", MINES), ("d/b.txt", MINES), ("d/c.in", MINES), ("e.in", MINES)]);
+    sandbox.zip("d/z.zip", &[("f.in", MINES)]);
+    sandbox.ok("tar cf d/t.tar e.in && gzip d/c.in && mv e.in d");
+    assert_eq!(as_a_user(&sandbox, "./copy solve d").code, 0);
+    let answers = sandbox.answers("outputs");
+    assert_eq!(answers.len(), 6);
+    sandbox.ok("chmod 0 d/a.in d/b.txt d/c.in.gz d/z.zip d/t.tar");
+    for flags in ["", "--resume", "--prune"] {
+        assert_eq!(as_a_user(&sandbox, &format!("./copy solve d {flags}")).says("5 failures").code, 1);
+        assert_eq!(sandbox.answers("outputs"), answers, "{flags}");
+    }
+}
+
+#[test]
+fn a_member_that_is_named_beside_its_archive_is_solved_once() {
+    let sandbox = Sandbox::with(&[("a.in", MINES), ("b.in", MINES)]);
+    sandbox.zip("d/z.zip", &[("a.in", MINES), ("b.in", MINES)]);
+    sandbox.ok("tar cf d/t.tar a.in b.in");
+    for (index, whole) in ["d", "d/z.zip d/t.tar", "d d/z.zip"].iter().enumerate() {
+        sandbox.ok(&format!("gridmatch solve {whole} d/z.zip/a.in d/t.tar/b.in -o {index}")).says("4 files, ");
+    }
 }
 
 #[test]
@@ -254,7 +284,7 @@ fn a_file_with_an_answer_is_an_input_whatever_it_holds() {
 
 #[test]
 fn a_board_under_a_loose_answer_name_is_an_input_unless_it_has_one() {
-    let boards = [("t/board.a", SKANDI), ("t/case.sol", MINES), ("t/x.in", MINES)];
+    let boards = [("t/board.a", "11111\n10000\n10100\n"), ("t/case.sol", MINES), ("t/x.in", MINES)];
     let answers = [("t/x.sol", MINES), ("t/gone.a", "10\n11\n"), ("t/lost.sol", SKANDI_ANSWER), ("t/y.out", SKANDI)];
     let sandbox = Sandbox::with(&[&boards[..], &answers].concat());
     sandbox.ok("tar cf t.tar -C t .");
@@ -352,11 +382,15 @@ fn a_walk_fails_what_the_reader_could_start_on_and_skips_the_rest() {
         "3 3\n111\n1000\n100\n",
         "2 3\n.F*\n?_+\n",
         "My set\nXOOXOO\nOOXOOO\n",
+        "11111\n1000\n10000\n1000\n10100\n",
+        "111111\n11000\n101000\n",
+        "2 7\n1111111 oops\n1000100\n",
+        "2 5\nrow: 11111\n11100\n",
     ];
     let others =
         ["1.10.0\n", "a,b,c\n1,4,4\n0,0,0\n1,8,7\n", "YES\nNO\nNO\n", "4 3\n1 0\n2 3\n0 3\n", "9\n10\n11\n12\n13\n"];
     let sandbox = Sandbox::with(&[]);
     damaged.iter().enumerate().for_each(|(index, text)| sandbox.write(format!("d/board{index}"), text));
     others.iter().enumerate().for_each(|(index, text)| sandbox.write(format!("d/other{index}"), text));
-    assert!(!sandbox.exits(1, "gridmatch solve d").says("8 failures, 5 skipped").stderr.contains("d/other"));
+    assert!(!sandbox.exits(1, "gridmatch solve d").says("12 failures, 5 skipped").stderr.contains("d/other"));
 }

@@ -19,7 +19,7 @@ use crate::{paths, stamp};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fate {
     Present,
-    /// Its archive cannot be read.
+    /// Its archive is damaged.
     Fails,
     /// It is gone, and so are this many of the folders above it.
     Gone(usize),
@@ -39,7 +39,7 @@ pub(super) fn note_roots(plan: &Plan) {
 }
 
 /// Counts or removes the orphans, once a run has met all its files. Also removes the answers from the `broken`
-/// archives, which could not be read.
+/// archives that are damaged.
 pub(super) fn settle(plan: &Plan, broken: &[PathBuf]) -> Result<Vec<Change>, Error> {
     let (mut changes, mut settled) = (Vec::new(), HashSet::new());
     let (ledgers, shard, prunes) = (&plan.files.ledgers, plan.dataset.selection().shard, plan.options.prune);
@@ -94,7 +94,8 @@ pub(super) fn settle(plan: &Plan, broken: &[PathBuf]) -> Result<Vec<Change>, Err
 fn archives<'a>(plan: &'a Plan, broken: &'a [PathBuf]) -> HashMap<&'a Path, Fate> {
     let is_of_whole = |it: &&Entry| it.is_unopened() || it.is_member() && *it.path != it.root.path;
     let listed = plan.dataset.entries().iter().filter(is_of_whole).map(|it| (it.disk_path(), Fate::Gone(0)));
-    listed.chain(broken.iter().map(|path| (path.as_path(), Fate::Fails))).collect()
+    let fate = |path| if paths::is_out_of_reach(path) { Fate::Unknown } else { Fate::Fails };
+    listed.chain(broken.iter().map(|path| (path.as_path(), fate(path)))).collect()
 }
 
 /// Looks for one ledger's inputs where the run has been.

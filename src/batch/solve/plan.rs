@@ -181,11 +181,6 @@ impl Plan {
     /// The claims on the files that mislead once an input has changed or failed.
     pub(super) fn answers_of<'a>(&self, input: &Entry, place: &'a Place) -> Vec<(&'a Ledger, Claim<'a>)> {
         let mut claims = place.claims();
-        // Nothing is known about an input that is out of reach, such as behind a link to a disk that is not mounted.
-        let is_out_of_reach = || input.path.metadata().is_err_and(|it| it.kind() != io::ErrorKind::NotADirectory);
-        if input.why_unreadable().is_some() && is_out_of_reach() {
-            claims.clear();
-        }
         // A file that is no input, or cannot be read, may share its answer's name with a real input, whose answer stays.
         if input.reason.is_input() && input.why_unreadable().is_none() && self.options.answers {
             claims.extend(place.displaced());

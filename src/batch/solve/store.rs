@@ -115,8 +115,11 @@ impl Store {
     }
 }
 
-/// Removes the answers of an input that has failed.
+/// Removes the answers of an input that has failed, unless it is out of reach.
 pub(super) fn abandon(plan: &Plan, input: &Entry, place: &Place, changes: &mut Vec<Change>) -> Result<(), Failure> {
+    if paths::is_out_of_reach(&input.path) {
+        return Ok(());
+    }
     remove(plan, plan.answers_of(input, place).into_iter(), Removal::InputFails, changes)
 }
 
