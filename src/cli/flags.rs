@@ -166,7 +166,6 @@ pub(super) fn explain(selection: Selection, find: impl FnOnce(Selection) -> Resu
             "there is no `inputs` folder here; name your files (gridmatch solve PATH), \
              or make some (gridmatch gen skandi --files 20 -o inputs)"
         ),
-        Error::NoInputs(_) => anyhow!("{error}; check the paths, or name a file to have it read whatever it is called"),
         error => error.into(),
     })
 }

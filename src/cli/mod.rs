@@ -113,8 +113,14 @@ pub fn run(mut arguments: Vec<OsString>) -> u8 {
     };
     let code = result.unwrap_or_else(|error| match error.downcast_ref() {
         Some(batch::Error::Output { cause, .. }) if cause.kind() == io::ErrorKind::BrokenPipe => SUCCESS,
-        _ => {
-            terminal::complain(&format!("{error:#}"));
+        cause => {
+            let hint = match cause {
+                Some(batch::Error::NoInputs(_)) => {
+                    "; check the paths, or name a file to have it read whatever it is called"
+                }
+                _ => "",
+            };
+            terminal::complain(&format!("{error:#}{hint}"));
             TROUBLE
         }
     });

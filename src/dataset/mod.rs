@@ -122,7 +122,7 @@ impl Dataset {
     ///
     /// # Errors
     ///
-    /// If the settings are wrong, or there is no input at all.
+    /// If the settings are wrong, or there is no input at all. A tar counts as one until it is read.
     pub fn find(selection: Selection) -> Result<Self, Error> {
         Self::find_counting(selection, None, &Progress::default())
     }
@@ -142,15 +142,7 @@ impl Dataset {
         dataset.classify(&mut entries, |packing| !matches!(packing, Packing::Tar(_)));
         dataset.entries = entries;
         let dataset = Self(Arc::new(dataset));
-        dataset.expect_inputs(dataset.entries())?;
-        dataset.expect_some(dataset.may_have_input().into(), false).map(|()| dataset.clone())
-    }
-
-    /// If only tars could hold an input, reads them as far as the first. A pipe cannot be read twice, so it may.
-    fn may_have_input(&self) -> bool {
-        let is_input = |entry: &Entry| entry.reason.is_input_of_any_shard();
-        self.entries().iter().any(|entry| is_input(entry) && (!entry.is_unopened() || entry.is_special()))
-            || self.stream(&Progress::default()).any(|(_, entry)| is_input(&entry))
+        dataset.expect_inputs(dataset.entries()).map(|()| dataset.clone())
     }
 
     /// Every file under `path`, with the members of its archives, and no decision about any.
@@ -217,7 +209,7 @@ impl Dataset {
         roots.chain(inputs).fold(0, u64::wrapping_add)
     }
 
-    /// Fails if a tar has yielded no `files`. Of a tar in a pipe, that is known only after a run.
+    /// Fails if a tar has yielded no `files`, which is known only once it has been read.
     pub(crate) fn expect_some(&self, files: u64, was_stopped: bool) -> Result<(), Error> {
         match self.entries().iter().find(|entry| entry.is_unopened()) {
             Some(tar) if files == 0 && !was_stopped && self.selection().shard.is_none() => {
@@ -234,6 +226,7 @@ impl Dataset {
         if entries.iter().any(|entry| entry.reason.is_input_of_any_shard() && !is_missing(&entry)) {
             return Ok(());
         }
+        self.expect_some(0, false)?;
         Err(Error::NoInputs(match entries.iter().find(is_missing) {
             Some(entry) => format!("{} does not exist", entry.name()),
             None => {
