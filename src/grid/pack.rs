@@ -146,7 +146,7 @@ impl<'a> Packer<'a> {
         let rows = if rows * line_len <= available { rows } else { available / line_len };
         self.reserve(rows * (cols + 1));
         let (words, tail) = (&mut self.grid.words[..], &mut self.tail);
-        if ending == b"\n" && !std::mem::replace(&mut self.is_irregular, true) {
+        if ending == b"\n" && !self.is_irregular {
             let (len, offset, words) = (rows * line_len, tail.len % 64, &mut words[tail.len / 64..]);
             let (mut before, mut carried) = (0, tail.partial);
             let is_plain = pack_lines(&text[..len + OVERREAD], symbols, cols, 0, |index, word| {
@@ -155,11 +155,13 @@ impl<'a> Packer<'a> {
             });
             if is_plain {
                 let partial = if (offset + len) / 64 < len.div_ceil(64) { before } else { carried };
-                (*tail, self.is_irregular) = (Tail { len: tail.len + len, partial }, false);
+                *tail = Tail { len: tail.len + len, partial };
                 return rows;
             }
+            self.is_irregular = true;
         }
         dispatch!(simd::level(), simd => {
+            // A local copy stays in registers.
             let mut copy = *tail;
             let packed = pack_singly(simd, text, symbols, (rows, cols, ending), words, &mut copy);
             *tail = copy;

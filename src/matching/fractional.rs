@@ -19,8 +19,11 @@ pub(super) fn enlarge(graph: &Lists, mate: &mut [u32]) -> bool {
 
     let next = |vertex: u32| copies.mate(vertex);
     let (vertices, mut is_entered) = (0..mate.len() as u32, vec![false; mate.len()]);
-    let halves = vertices.clone().filter_map(next).map(|vertex| is_entered[vertex as usize] = true).count();
-    let mut pairs = 0;
+    let (mut halves, mut pairs) = (0, 0);
+    for entered in vertices.clone().filter_map(next) {
+        is_entered[entered as usize] = true;
+        halves += 1;
+    }
     mate.fill(NONE);
     // The paths go first, so that none is entered in the middle. A cycle can be entered anywhere.
     for start in vertices.clone().filter(|&vertex| !is_entered[vertex as usize]).chain(vertices) {

@@ -111,7 +111,7 @@ impl Lists {
 
 impl super::bipartite::Lists for Lists {
     fn vertices(&self) -> usize {
-        self.entries.len()
+        Lists::vertices(self)
     }
 
     fn arcs(&self) -> usize {
@@ -134,7 +134,9 @@ impl super::bipartite::Lists for Lists {
         block.fill(vertices, most, |vertex, out| {
             let entry = entries[vertex as usize];
             if is_long(vertex) || entry[0] == dummy {
-                return out.iter_mut().zip(self.of(vertex)).map(|(slot, &other)| *slot = other).count();
+                let list = self.of(vertex);
+                out[..list.len()].copy_from_slice(list);
+                return list.len();
             }
             out[..SHORT].copy_from_slice(&entry.map(|other| select_unpredictable(other == dummy, entry[0], other)));
             SHORT

@@ -93,6 +93,7 @@ impl Pusher<'_> {
             best = select_unpredictable(label < lowest + prefers_last, left, best);
             lowest = lowest.min(label);
         };
+        // Most lists of a general graph have four entries, and a fixed length unrolls the loop.
         match list.as_array::<4>() {
             Some(four) => four.iter().for_each(&mut compare),
             None => list.iter().for_each(&mut compare),

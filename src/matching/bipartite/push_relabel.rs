@@ -79,7 +79,6 @@ impl PushRelabel {
         self.nodes.resize_with(rights, || Node::new(State { label: 0, mate: NONE }));
         empty(&mut self.active, lefts.max(rights));
         self.active.extend(0..lefts as u32);
-        self.blocks.resize_with(self.blocks.len().max(1), Block::default);
     }
 
     /// Matches two free neighbours, to begin with.
@@ -91,6 +90,7 @@ impl PushRelabel {
 
     /// Makes a first matching. Returns false if it is surely maximum.
     pub(crate) fn start(&mut self, left: &dyn Lists) -> bool {
+        self.blocks.resize_with(self.blocks.len().max(1), Block::default);
         self.drop_matched();
         match_greedily(left, &self.nodes, &mut self.active, &mut self.blocks[0]);
         self.drop_matched();
